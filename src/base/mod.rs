@@ -1,0 +1,9 @@
+//! What every other module needs: diagnostics, units, seeded randomness and worker threads.
+
+pub mod diagnostic;
+pub mod parallel;
+pub mod random;
+pub mod text;
+pub mod units;
+
+pub use diagnostic::{Diagnostic, Fault, Place, Source};

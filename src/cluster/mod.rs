@@ -1,0 +1,1 @@
+//! The master, RegionServers, regions and stores, by HBase 2.6's rules.

@@ -1,0 +1,7 @@
+//! An in-memory simulator of HBase regions.
+
+pub mod base;
+
+pub mod key;
+
+pub mod cluster;

@@ -4,4 +4,6 @@ pub mod base;
 
 pub mod key;
 
+pub mod expr;
+
 pub mod cluster;

@@ -1,0 +1,233 @@
+//! What each function does to a column of values.
+
+use std::ops::Range;
+
+use sha1::Digest;
+
+use super::date::Pattern;
+use super::format::{HEX_DIGITS, quoted, read_number, write_decimal};
+use super::integer::{divide, floor_mod, pairwise};
+use super::millis::read_millis;
+use super::vector::{Failure, Stretch, Vector, join, length};
+use super::{Expr, Function, Type};
+use crate::base::Fault;
+use crate::key::KeyBatch;
+
+/// `inputs` holds the values of `arguments`, for `count` records.
+pub fn call(
+    function: Function,
+    arguments: &[Expr],
+    inputs: &[&Vector],
+    count: usize,
+    out: &mut Vector,
+) -> Result<(), Failure> {
+    use Function::*;
+    let (ty, ints, strings) = (arguments[0].ty, &inputs[0].ints, &inputs[0].strings);
+    let constant = arguments.get(1).and_then(Expr::as_int);
+    let pattern = || {
+        let text = arguments.get(1).and_then(Expr::as_text);
+        text.map(Pattern::parse).transpose().map_err(|fault| (0, fault))
+    };
+    match function {
+        Abs => out.ints.extend(ints.iter().map(|number| number.wrapping_abs())),
+        FloorMod => divide(ints, &inputs[1].ints, constant, &mut out.ints, floor_mod)?,
+        Min => pairwise(ints, &inputs[1].ints, &mut out.ints, i64::min),
+        Max => pairwise(ints, &inputs[1].ints, &mut out.ints, i64::max),
+        ReverseBits => pairwise(ints, &inputs[1].ints, &mut out.ints, |number, bits| {
+            ((number as u64).reverse_bits() >> (64 - bits)) as i64
+        }),
+        Md5 | Sha1 | Sha256 => digest(function, strings, 0, None, &mut out.strings),
+        Crc32 => out.ints.extend(strings.iter().map(|bytes| i64::from(crc32fast::hash(bytes)))),
+        Murmur3 => out.ints.extend(strings.iter().map(murmur3)),
+        Hashcode if ty == Type::Int => {
+            out.ints.extend(ints.iter().map(|number| i64::from((number ^ number >> 32) as i32)));
+        }
+        Hashcode => out.ints.extend(strings.iter().map(string_hash)),
+        BytesHash => out.ints.extend(strings.iter().map(bytes_hash)),
+        Fnv64 => out.ints.extend(ints.iter().copied().map(fnv64)),
+        Long | Int | Short | Byte | Be => {
+            big_endian(ints, function.result(arguments).1, &mut out.strings);
+        }
+        Hex => rewrite(strings, out, |bytes, text| write_nibbles(text, bytes, 0..bytes.len() * 2)),
+        Unhex => try_rewrite(strings.iter(), out, unhex)?,
+        Signed => read(strings, out, |bytes| from_big_endian(bytes, true))?,
+        Unsigned => read(strings, out, |bytes| from_big_endian(bytes, false))?,
+        Concat => {
+            let stretch = |(input, part): (_, &Expr)| Stretch::new(input, part.ty, None);
+            let stretches: Vec<_> = inputs.iter().copied().zip(arguments).map(stretch).collect();
+            join(&stretches, count, &mut out.strings, |_| ());
+        }
+        Str if ty == Type::Int => {
+            ints.iter().for_each(|&n| out.strings.push_with(|text| write_decimal(text, n, 0)));
+        }
+        Str => rewrite(strings, out, |bytes, text| {
+            text.extend_from_slice(String::from_utf8_lossy(bytes).as_bytes());
+        }),
+        Num => read(strings, out, read_number)?,
+        Len => out.ints.extend(strings.iter().map(|value| length(value, ty) as i64)),
+        Upper => recase(strings, out, u8::to_ascii_uppercase, str::to_uppercase),
+        Lower => recase(strings, out, u8::to_ascii_lowercase, str::to_lowercase),
+        Reverse => rewrite(strings, out, |value, text| reverse(value, ty, text)),
+        Date => {
+            let mut writer = pattern()?.unwrap_or_default().writer();
+            try_rewrite(ints.iter(), out, |&ms, text| writer.write(ms, text))?;
+        }
+        Millis => {
+            let pattern = pattern()?;
+            read(strings, out, |text| read_millis(text, pattern.as_ref()))?;
+        }
+    }
+    Ok(())
+}
+
+fn rewrite(values: &KeyBatch, out: &mut Vector, write: impl Fn(&[u8], &mut Vec<u8>)) {
+    values.iter().for_each(|value| out.strings.push_with(|text| write(value, text)));
+}
+
+fn try_rewrite<T>(
+    values: impl Iterator<Item = T>,
+    out: &mut Vector,
+    mut write: impl FnMut(T, &mut Vec<u8>) -> Result<(), Fault>,
+) -> Result<(), Failure> {
+    for (position, value) in values.enumerate() {
+        let mut outcome = Ok(());
+        out.strings.push_with(|text| outcome = write(value, text));
+        outcome.map_err(|fault| (position, fault))?;
+    }
+    Ok(())
+}
+
+fn read(
+    values: &KeyBatch,
+    out: &mut Vector,
+    number: impl Fn(&[u8]) -> Result<i64, Fault>,
+) -> Result<(), Failure> {
+    for (position, value) in values.iter().enumerate() {
+        out.ints.push(number(value).map_err(|fault| (position, fault))?);
+    }
+    Ok(())
+}
+
+/// The part of `length` units that `[start:end]` means.
+fn window(length: usize, start: i64, end: Option<i64>) -> Range<usize> {
+    let length = length as i64;
+    let place = |bound: i64| (if bound < 0 { length + bound } else { bound }).clamp(0, length);
+    let start = place(start);
+    start as usize..place(end.unwrap_or(length)).max(start) as usize
+}
+
+pub fn slice(values: &KeyBatch, ty: Type, start: i64, end: Option<i64>, out: &mut Vector) {
+    rewrite(values, out, |value, text| {
+        if ty == Type::Bytes || value.is_ascii() {
+            return text.extend_from_slice(&value[window(value.len(), start, end)]);
+        }
+        let window = window(length(value, ty), start, end);
+        let whole = String::from_utf8_lossy(value);
+        let units = whole.encode_utf16().skip(window.start).take(window.len());
+        // Java encodes half of a surrogate pair as a question mark.
+        write_chars(text, char::decode_utf16(units).map(|c| c.unwrap_or('?')));
+    });
+}
+
+/// Spells only the hex digits `[start:end]` of each digest.
+pub fn digest(function: Function, of: &KeyBatch, start: i64, end: Option<i64>, out: &mut KeyBatch) {
+    fn each<D: Digest>(of: &KeyBatch, start: i64, end: Option<i64>, out: &mut KeyBatch) {
+        let digits = window(<D as Digest>::output_size() * 2, start, end);
+        for value in of.iter() {
+            out.push_with(|text| write_nibbles(text, &D::digest(value), digits.clone()));
+        }
+    }
+    match function {
+        Function::Md5 => each::<md5::Md5>(of, start, end, out),
+        Function::Sha1 => each::<sha1::Sha1>(of, start, end, out),
+        _ => each::<sha2::Sha256>(of, start, end, out),
+    }
+}
+
+#[inline]
+fn write_nibbles(out: &mut Vec<u8>, bytes: &[u8], digits: Range<usize>) {
+    let start = out.len();
+    let bytes = &bytes[digits.start / 2..digits.end.div_ceil(2)];
+    let digit = |nibble: u8| HEX_DIGITS[usize::from(nibble)];
+    out.extend(bytes.iter().flat_map(|byte| [digit(byte >> 4), digit(byte & 15)]));
+    if digits.start % 2 == 1 {
+        out.remove(start);
+    }
+    out.truncate(start + digits.len());
+}
+
+fn write_chars(out: &mut Vec<u8>, chars: impl Iterator<Item = char>) {
+    chars.for_each(|c| out.extend_from_slice(c.encode_utf8(&mut [0; 4]).as_bytes()));
+}
+
+fn murmur3(bytes: &[u8]) -> i64 {
+    (murmur3::murmur3_32_of_slice(bytes, 0) as i32).into()
+}
+
+fn polynomial(start: i32, terms: impl Iterator<Item = i32>) -> i64 {
+    terms.fold(start, |hash, term| hash.wrapping_mul(31).wrapping_add(term)).into()
+}
+
+/// `String.hashCode`.
+fn string_hash(text: &[u8]) -> i64 {
+    match text.is_ascii() {
+        true => polynomial(0, text.iter().map(|&byte| byte.into())),
+        false => polynomial(0, String::from_utf8_lossy(text).encode_utf16().map(i32::from)),
+    }
+}
+
+/// `Arrays.hashCode`, whose bytes are signed.
+pub fn bytes_hash(bytes: &[u8]) -> i64 {
+    polynomial(1, bytes.iter().map(|&byte| (byte as i8).into()))
+}
+
+/// YCSB's `Utils.fnvhash64`.
+fn fnv64(number: i64) -> i64 {
+    let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(1_099_511_628_211);
+    (number.to_le_bytes().into_iter().fold(0xCBF2_9CE4_8422_2325, step) as i64).wrapping_abs()
+}
+
+fn big_endian(numbers: &[i64], width: usize, out: &mut KeyBatch) {
+    for number in numbers {
+        out.push_with(|bytes| {
+            let end = bytes.len() + width;
+            bytes.extend_from_slice(&(number << (64 - width * 8)).to_be_bytes());
+            bytes.truncate(end);
+        });
+    }
+}
+
+fn from_big_endian(bytes: &[u8], signed: bool) -> Result<i64, Fault> {
+    if bytes.len() > 8 {
+        let message = format!("{} bytes do not fit a long", bytes.len());
+        return Err(Fault::new(message, "take at most 8, as in unsigned(unhex(md5(id))[:4])"));
+    }
+    let negative = signed && bytes.first().is_some_and(|&first| first >= 0x80);
+    Ok(bytes.iter().fold(-i64::from(negative), |number, &byte| number << 8 | i64::from(byte)))
+}
+
+fn unhex(text: &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
+    let mut digits = text.iter().filter(|&&byte| byte != b'-').map(|&b| char::from(b).to_digit(16));
+    while let Some(high) = digits.next() {
+        let (Some(high), Some(Some(low))) = (high, digits.next()) else {
+            let message = format!("{} is not hex", quoted(text));
+            return Err(Fault::new(message, "unhex takes pairs of the digits 0-9 and a-f"));
+        };
+        out.push((high * 16 + low) as u8);
+    }
+    Ok(())
+}
+
+fn recase(values: &KeyBatch, out: &mut Vector, ascii: impl Fn(&u8) -> u8, any: fn(&str) -> String) {
+    rewrite(values, out, |value, text| match value.is_ascii() {
+        true => text.extend(value.iter().map(&ascii)),
+        false => text.extend(any(&String::from_utf8_lossy(value)).bytes()),
+    });
+}
+
+fn reverse(value: &[u8], ty: Type, out: &mut Vec<u8>) {
+    match ty == Type::Bytes || value.is_ascii() {
+        true => out.extend(value.iter().rev()),
+        false => write_chars(out, String::from_utf8_lossy(value).chars().rev()),
+    }
+}

@@ -42,6 +42,10 @@ pub struct Pattern {
 
 impl Pattern {
     pub fn parse(text: &str) -> Result<Self, Fault> {
+        if text.starts_with('%') {
+            let message = "the pattern is strftime's, not Java's";
+            return Err(Fault::new(message, "write yyyy-MM-dd HH:mm:ss for %Y-%m-%d %H:%M:%S"));
+        }
         let (mut tokens, mut rest, mut quoting) = (Vec::new(), text.as_bytes(), false);
         while let Some(&byte) = rest.first() {
             let mut taken = 1;
@@ -82,9 +86,7 @@ impl Pattern {
 
     /// Refuses what Java accepts but nobody means.
     fn without_slips(self) -> Result<Self, Fault> {
-        let (message, hint) = if self.text.contains('%') && !self.text.contains("yy") {
-            ("the pattern is strftime's, not Java's", "write yyyy-MM-dd HH:mm:ss for %Y-%m-%d %T")
-        } else if self.has(b'Y') && !self.has(b'w') {
+        let (message, hint) = if self.has(b'Y') && !self.has(b'w') {
             ("in Java, `Y` is the year of the week", "write yyyy for the year")
         } else if self.has(b'D') && self.has(b'M') {
             ("in Java, `D` is the day of the year", "write dd for the day of the month")

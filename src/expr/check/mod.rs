@@ -214,6 +214,12 @@ impl<'a> Checker<'a> {
                 Pattern::parse(&text).map_err(|fault| fault.at(span.clone()))?;
                 return self.node(Kind::Constant(Value::Text(text)), span);
             }
+            (Parameter::Int, Type::Text) if is_hex_digest(&expr) => {
+                let message = format!("`{}` is hex text, but a number is needed", expr.text());
+                let hint =
+                    "use crc32(x), or unsigned(unhex(md5(x))[:4]) for a digest's first bytes";
+                return Err(Fault::new(message, hint).at(span));
+            }
             (Parameter::Int, Type::Text) => Function::Num,
             (Parameter::Time, Type::Text) => Function::Millis,
             (Parameter::Text | Parameter::Bytes, Type::Int) => Function::Str,
@@ -226,6 +232,14 @@ impl<'a> Checker<'a> {
             _ => return Ok(expr),
         };
         self.node(Kind::Call(conversion, vec![expr]), span)
+    }
+}
+
+fn is_hex_digest(expr: &Expr) -> bool {
+    match &expr.kind {
+        Kind::Slice { of, .. } => is_hex_digest(of),
+        Kind::Call(function, _) => function.is_digest(),
+        _ => false,
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use sha1::Digest;
 
 use super::date::Pattern;
-use super::format::{HEX_DIGITS, quoted, read_number, write_decimal};
+use super::format::{quoted, read_number, write_big_endian, write_decimal};
 use super::integer::{divide, floor_mod, pairwise};
 use super::millis::read_millis;
 use super::vector::{Failure, Stretch, Vector, join, length};
@@ -37,7 +37,7 @@ pub fn call(
             ((number as u64).reverse_bits() >> (64 - bits)) as i64
         }),
         Md5 | Sha1 | Sha256 => digest(function, strings, 0, None, &mut out.strings),
-        Crc32 => out.ints.extend(strings.iter().map(|bytes| i64::from(crc32fast::hash(bytes)))),
+        Crc32 => crc32(strings, &mut out.ints),
         Murmur3 => out.ints.extend(strings.iter().map(murmur3)),
         Hashcode if ty == Type::Int => {
             out.ints.extend(ints.iter().map(|number| i64::from((number ^ number >> 32) as i32)));
@@ -46,7 +46,9 @@ pub fn call(
         BytesHash => out.ints.extend(strings.iter().map(bytes_hash)),
         Fnv64 => out.ints.extend(ints.iter().copied().map(fnv64)),
         Long | Int | Short | Byte | Be => {
-            big_endian(ints, function.result(arguments).1, &mut out.strings);
+            let (_, width) = function.result(arguments);
+            ints.iter()
+                .for_each(|&n| out.strings.push_with(|bytes| write_big_endian(bytes, n, width)));
         }
         Hex => rewrite(strings, out, |bytes, text| write_nibbles(text, bytes, 0..bytes.len() * 2)),
         Unhex => try_rewrite(strings.iter(), out, unhex)?,
@@ -148,7 +150,7 @@ pub fn digest(function: Function, of: &KeyBatch, start: i64, end: Option<i64>, o
 fn write_nibbles(out: &mut Vec<u8>, bytes: &[u8], digits: Range<usize>) {
     let start = out.len();
     let bytes = &bytes[digits.start / 2..digits.end.div_ceil(2)];
-    let digit = |nibble: u8| HEX_DIGITS[usize::from(nibble)];
+    let digit = |nibble: u8| b"0123456789abcdef"[usize::from(nibble)];
     out.extend(bytes.iter().flat_map(|byte| [digit(byte >> 4), digit(byte & 15)]));
     if digits.start % 2 == 1 {
         out.remove(start);
@@ -158,6 +160,16 @@ fn write_nibbles(out: &mut Vec<u8>, bytes: &[u8], digits: Range<usize>) {
 
 fn write_chars(out: &mut Vec<u8>, chars: impl Iterator<Item = char>) {
     chars.for_each(|c| out.extend_from_slice(c.encode_utf8(&mut [0; 4]).as_bytes()));
+}
+
+fn crc32(values: &KeyBatch, out: &mut Vec<i64>) {
+    // A new hasher asks what the processor can do, which takes longer than a short hash.
+    let fresh = crc32fast::Hasher::new();
+    out.extend(values.iter().map(|value| {
+        let mut hasher = fresh.clone();
+        hasher.update(value);
+        i64::from(hasher.finalize())
+    }));
 }
 
 fn murmur3(bytes: &[u8]) -> i64 {
@@ -185,16 +197,6 @@ pub fn bytes_hash(bytes: &[u8]) -> i64 {
 fn fnv64(number: i64) -> i64 {
     let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(1_099_511_628_211);
     (number.to_le_bytes().into_iter().fold(0xCBF2_9CE4_8422_2325, step) as i64).wrapping_abs()
-}
-
-fn big_endian(numbers: &[i64], width: usize, out: &mut KeyBatch) {
-    for number in numbers {
-        out.push_with(|bytes| {
-            let end = bytes.len() + width;
-            bytes.extend_from_slice(&(number << (64 - width * 8)).to_be_bytes());
-            bytes.truncate(end);
-        });
-    }
 }
 
 fn from_big_endian(bytes: &[u8], signed: bool) -> Result<i64, Fault> {

@@ -7,7 +7,9 @@ use std::ops::Range;
 use super::format::read_number;
 use super::source::Chunk;
 use super::vector::{Failure, Stretch, Vector, join};
-use super::{Expr, FieldId, Fields, Kind, Part, Source, Template, Type, Value, apply, integer};
+use super::{
+    Expr, FieldId, Fields, Function, Kind, Part, Source, Template, Type, Value, apply, integer,
+};
 use crate::base::Fault;
 use crate::base::random::{draw, stream_id};
 use crate::key::KeyBatch;
@@ -233,16 +235,22 @@ impl Pass<'_> {
         // Phoenix's salt is quicker to fill in afterwards than to evaluate, which makes the key twice.
         let buckets = template.phoenix_salt().filter(|_| self.given.is_empty());
         let parts = &template.parts()[usize::from(buckets.is_some())..];
-        let slots = parts.iter().filter_map(Part::expr).map(|expr| self.evaluate(expr));
-        let mut slots = slots.collect::<Result<Vec<Slot>, EvalError>>()?.into_iter();
-        let stretches = parts.iter().filter_map(|part| match part {
-            Part::Literal(bytes) => Some(Stretch::literal(bytes)),
-            Part::Value { expr, format } => {
-                Some(Stretch::new(&self.scratch.vectors[slots.next()?.index], expr.ty, *format))
+        let mut slots = Vec::with_capacity(parts.len());
+        for part in parts {
+            if let Some(expr) = self.big_endian_number(part).or(part.expr()) {
+                slots.push(self.evaluate(expr)?);
             }
+        }
+        let mut vectors = slots.iter().map(|slot| &self.scratch.vectors[slot.index]);
+        let stretches = parts.iter().filter_map(|part| match part {
+            Part::Literal(bytes) => Some(Stretch::Literal(bytes)),
+            Part::Value { expr, .. } if self.big_endian_number(part).is_some() => {
+                Some(Stretch::BigEndian(&vectors.next()?.ints, expr.max_bytes))
+            }
+            Part::Value { expr, format } => Some(Stretch::new(vectors.next()?, expr.ty, *format)),
         });
-        let stretches: Vec<_> =
-            buckets.map(|_| Stretch::Byte(0)).into_iter().chain(stretches).collect();
+        let salt = buckets.map(|_| Stretch::Literal(&[0]));
+        let stretches: Vec<_> = salt.into_iter().chain(stretches).collect();
         match buckets {
             None => join(&stretches, self.len(), out, |_| ()),
             Some(buckets) => join(&stretches, self.len(), out, |key| {
@@ -251,6 +259,14 @@ impl Pass<'_> {
             }),
         }
         Ok(())
+    }
+
+    /// The `n` of a part such as `{long(n)}`, which can be written straight into the key.
+    fn big_endian_number<'p>(&self, part: &'p Part) -> Option<&'p Expr> {
+        use Function::{Be, Byte, Int, Long, Short};
+        let Part::Value { expr, format: None } = part else { return None };
+        let Kind::Call(Long | Int | Short | Byte | Be, arguments) = &expr.kind else { return None };
+        self.given(expr).is_none().then(|| &arguments[0])
     }
 
     fn given(&self, expr: &Expr) -> Option<&[Value]> {
@@ -367,7 +383,7 @@ impl Pass<'_> {
         // A division fails by its divisor, and all else by its first argument.
         let culprit = match &expr.kind {
             Kind::Binary(_, _, right) => right,
-            Kind::Call(super::Function::FloorMod, arguments) => &arguments[1],
+            Kind::Call(Function::FloorMod, arguments) => &arguments[1],
             _ => expr,
         };
         let column = self.fields.reached(culprit).into_iter().find(|&id| self.fields.is_column(id));

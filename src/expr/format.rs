@@ -93,58 +93,107 @@ impl fmt::Display for Format {
     }
 }
 
-pub(super) const HEX_DIGITS: &[u8; 16] = b"0123456789abcdef";
 const EIGHT_DIGITS: u64 = 100_000_000;
+const ZEROS: u64 = u64::from_le_bytes(*b"00000000");
 
-#[inline]
-pub(super) fn write_fill(out: &mut Vec<u8>, fill: u8, count: usize) {
-    out.resize(out.len() + count, fill);
+/// Where digits go. They come a word at a time, since a copy of varying length costs more than
+/// working them out does.
+pub(super) trait Sink {
+    /// Adds the `length` lowest bytes of `word`, the lowest first.
+    fn word(&mut self, word: u64, length: usize);
+
+    #[inline(always)]
+    fn fill(&mut self, byte: u8, count: usize) {
+        for done in (0..count).step_by(8) {
+            self.word(u64::from_le_bytes([byte; 8]), (count - done).min(8));
+        }
+    }
 }
 
-#[inline]
-pub(super) fn write_decimal(out: &mut Vec<u8>, number: i64, mut width: usize) {
+impl Sink for Vec<u8> {
+    #[inline(always)]
+    fn word(&mut self, word: u64, length: usize) {
+        let end = self.len() + length;
+        self.extend_from_slice(&word.to_le_bytes());
+        self.truncate(end);
+    }
+}
+
+#[inline(always)]
+pub(super) fn write_decimal(out: &mut impl Sink, number: i64, mut width: usize) {
     if number < 0 {
-        out.push(b'-');
+        out.word(b'-'.into(), 1);
         width = width.saturating_sub(1);
     }
     let number = number.unsigned_abs();
-    if number < EIGHT_DIGITS {
-        return write_group(out, number, width);
+    if width == 2 && number < 100 {
+        return out.word(0x3030 | (number / 10) | (number % 10) << 8, 2);
+    } else if number < EIGHT_DIGITS {
+        return write_lead(out, number, width);
     }
     let high = number / EIGHT_DIGITS;
     if high < EIGHT_DIGITS {
-        write_group(out, high, width.saturating_sub(8));
+        write_lead(out, high, width.saturating_sub(8));
     } else {
-        write_group(out, high / EIGHT_DIGITS, width.saturating_sub(16));
-        write_group(out, high % EIGHT_DIGITS, 8);
+        write_lead(out, high / EIGHT_DIGITS, width.saturating_sub(16));
+        out.word(eight_digits(high % EIGHT_DIGITS) | ZEROS, 8);
     }
-    write_group(out, number % EIGHT_DIGITS, 8);
+    out.word(eight_digits(number % EIGHT_DIGITS) | ZEROS, 8);
 }
 
-/// Writes a number under 10^8. Its eight digits are worked out side by side in one word, and
-/// stored whole, since a copy of varying length costs more than the digits do.
+/// The digits of each number under 10,000, a byte each.
+static FOUR_DIGITS: [u32; 10_000] = {
+    let mut table = [0; 10_000];
+    let mut number = 1;
+    while number < table.len() {
+        table[number] = table[number / 10] >> 8 | (number as u32 % 10) << 24;
+        number += 1;
+    }
+    table
+};
+
+/// The digits of a number under 10^8, a byte each.
 #[inline(always)]
-fn write_group(out: &mut Vec<u8>, number: u64, width: usize) {
-    let fours = (number / 10_000) | (number % 10_000) << 32;
-    let hundreds = ((fours * 10_486) >> 20) & 0x7F_0000_007F;
-    let pairs = hundreds | (fours - hundreds * 100) << 16;
-    let tens = ((pairs * 103) >> 10) & 0x000F_000F_000F_000F;
-    let digits = tens | (pairs - tens * 10) << 8;
+fn eight_digits(number: u64) -> u64 {
+    let four = |number: u32| u64::from(FOUR_DIGITS[number as usize]);
+    four(number as u32 / 10_000) | four(number as u32 % 10_000) << 32
+}
+
+/// Writes a number under 10^8 with only the leading zeros that `width` needs.
+#[inline(always)]
+fn write_lead(out: &mut impl Sink, number: u64, width: usize) {
+    let digits = eight_digits(number);
     if width > 8 {
-        write_fill(out, b'0', width - 8);
+        out.fill(b'0', width - 8);
     }
     let skipped = (digits.trailing_zeros() as usize / 8).min(8 - width.clamp(1, 8));
-    let end = out.len() + 8 - skipped;
-    out.extend_from_slice(&((digits | 0x3030_3030_3030_3030) >> (skipped * 8)).to_le_bytes());
-    out.truncate(end);
+    out.word((digits | ZEROS) >> (skipped * 8), 8 - skipped);
 }
 
-#[inline]
-pub(super) fn write_hex(out: &mut Vec<u8>, number: u64, width: usize, upper: bool) {
-    let alphabet = if upper { b"0123456789ABCDEF" } else { HEX_DIGITS };
-    let digits = (number | 1).ilog2() as usize / 4 + 1;
-    write_fill(out, b'0', width.saturating_sub(digits));
-    out.extend((0..digits).rev().map(|place| alphabet[(number >> (place * 4)) as usize & 15]));
+#[inline(always)]
+pub(super) fn write_big_endian(out: &mut impl Sink, number: i64, width: usize) {
+    out.word((number << (64 - width * 8)).swap_bytes() as u64, width);
+}
+
+#[inline(always)]
+pub(super) fn write_hex(out: &mut impl Sink, number: u64, width: usize, upper: bool) {
+    let length = ((number | 1).ilog2() as usize / 4 + 1).max(width);
+    if length > 8 {
+        out.fill(b'0', length.saturating_sub(16));
+        let high = length.min(16) - 8;
+        out.word(eight_hex_digits((number >> 32) as u32, upper) >> (64 - high * 8), high);
+    }
+    let low = length.min(8);
+    out.word(eight_hex_digits(number as u32, upper) >> (64 - low * 8), low);
+}
+
+#[inline(always)]
+fn eight_hex_digits(number: u32, upper: bool) -> u64 {
+    let halves = (u64::from(number) | u64::from(number) << 16) & 0x0000_FFFF_0000_FFFF;
+    let bytes = (halves | halves << 8) & 0x00FF_00FF_00FF_00FF;
+    let nibbles = ((bytes | bytes << 4) & 0x0F0F_0F0F_0F0F_0F0F).swap_bytes();
+    let letters = (nibbles + 0x0606_0606_0606_0606) >> 4 & 0x0101_0101_0101_0101;
+    nibbles + ZEROS + letters * u64::from(if upper { b'A' } else { b'a' } - b'9' - 1)
 }
 
 /// A whole number as a file may hold it: spaces around it, and `5.0` for 5.

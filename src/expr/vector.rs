@@ -1,6 +1,9 @@
 //! One expression's values for a chunk of records, and how several are joined into keys.
 
-use super::format::{write_decimal, write_fill, write_hex};
+use std::iter::repeat;
+
+use super::format::{Sink, write_big_endian, write_decimal, write_hex};
+use super::tree::INT_BYTES;
 use super::{Format, Type, Value};
 use crate::base::Fault;
 use crate::key::KeyBatch;
@@ -49,19 +52,15 @@ pub fn length(value: &[u8], ty: Type) -> usize {
 
 /// One stretch of every key in a chunk.
 pub enum Stretch<'a> {
-    Byte(u8),
     Literal(&'a [u8]),
     Strings(&'a KeyBatch),
     Decimal(&'a [i64], usize),
+    BigEndian(&'a [i64], usize),
     Hex { numbers: &'a [i64], width: usize, upper: bool },
     Padded { values: &'a KeyBatch, ty: Type, width: usize, fill: u8, left: bool },
 }
 
 impl<'a> Stretch<'a> {
-    pub fn literal(bytes: &'a [u8]) -> Self {
-        if let [byte] = bytes { Self::Byte(*byte) } else { Self::Literal(bytes) }
-    }
-
     pub fn new(vector: &'a Vector, ty: Type, format: Option<Format>) -> Self {
         let (numbers, values) = (vector.ints.as_slice(), &vector.strings);
         match format {
@@ -75,36 +74,99 @@ impl<'a> Stretch<'a> {
         }
     }
 
-    #[inline(always)]
-    pub fn write(&self, position: usize, out: &mut Vec<u8>) {
+    fn max_bytes(&self) -> usize {
+        let longest = |values: &KeyBatch| values.iter().map(<[u8]>::len).max().unwrap_or(0);
         match *self {
-            Self::Byte(byte) => out.push(byte),
-            Self::Literal(bytes) => out.extend_from_slice(bytes),
-            Self::Strings(values) => out.extend_from_slice(values.get(position)),
-            Self::Decimal(numbers, width) => write_decimal(out, numbers[position], width),
+            Self::Literal(bytes) => bytes.len(),
+            Self::Strings(values) => longest(values),
+            Self::BigEndian(_, width) => width,
+            Self::Decimal(_, width) | Self::Hex { width, .. } => width.max(INT_BYTES),
+            Self::Padded { values, width, .. } => width + longest(values),
+        }
+    }
+
+    fn write(&self, rows: &mut Rows) {
+        match *self {
+            Self::Literal(&[byte]) => rows.each(repeat(byte), |row, byte| row.word(byte.into(), 1)),
+            Self::Literal(bytes) => rows.each(repeat(bytes), |row, bytes| row.copy(bytes)),
+            Self::Strings(values) => rows.each(values.iter(), |row, value| row.copy(value)),
+            Self::BigEndian(numbers, width) => {
+                rows.each(numbers.iter(), |row, &number| write_big_endian(row, number, width));
+            }
+            // The widths of most salts and bare numbers get loops with the width compiled in.
+            Self::Decimal(numbers, 0) => {
+                rows.each(numbers.iter(), |row, &n| write_decimal(row, n, 0))
+            }
+            Self::Decimal(numbers, 2) => {
+                rows.each(numbers.iter(), |row, &n| write_decimal(row, n, 2))
+            }
+            Self::Decimal(numbers, width) => {
+                rows.each(numbers.iter(), |row, &number| write_decimal(row, number, width));
+            }
             Self::Hex { numbers, width, upper } => {
-                write_hex(out, numbers[position] as u64, width, upper);
+                rows.each(numbers.iter(), |row, &n| write_hex(row, n as u64, width, upper));
             }
             Self::Padded { values, ty, width, fill, left } => {
-                let value = values.get(position);
-                let missing = width.saturating_sub(length(value, ty));
-                write_fill(out, fill, if left { 0 } else { missing });
-                out.extend_from_slice(value);
-                write_fill(out, fill, if left { missing } else { 0 });
+                rows.each(values.iter(), |row, value| {
+                    let missing = width.saturating_sub(length(value, ty));
+                    row.fill(fill, if left { 0 } else { missing });
+                    row.copy(value);
+                    row.fill(fill, if left { missing } else { 0 });
+                })
             }
         }
     }
 }
 
+/// Keys being built side by side, so that each stretch is one tight loop.
+struct Rows {
+    bytes: Vec<u8>,
+    /// Where each key ends so far.
+    ends: Vec<usize>,
+}
+
+impl Rows {
+    #[inline(always)]
+    fn each<T>(&mut self, values: impl Iterator<Item = T>, write: impl Fn(&mut Row, T)) {
+        let bytes = self.bytes.as_mut_slice();
+        for (end, value) in self.ends.iter_mut().zip(values) {
+            let mut row = Row { bytes, end: *end };
+            write(&mut row, value);
+            *end = row.end;
+        }
+    }
+}
+
+struct Row<'a> {
+    bytes: &'a mut [u8],
+    end: usize,
+}
+
+impl Row<'_> {
+    #[inline(always)]
+    fn copy(&mut self, value: &[u8]) {
+        self.bytes[self.end..self.end + value.len()].copy_from_slice(value);
+        self.end += value.len();
+    }
+}
+
+impl Sink for Row<'_> {
+    #[inline(always)]
+    fn word(&mut self, word: u64, length: usize) {
+        self.bytes[self.end..self.end + 8].copy_from_slice(&word.to_le_bytes());
+        self.end += length;
+    }
+}
+
 /// Adds `count` strings to `out`, each made of all the stretches and then handed to `finish`.
 pub fn join(stretches: &[Stretch], count: usize, out: &mut KeyBatch, finish: impl Fn(&mut [u8])) {
-    for position in 0..count {
-        out.push_with(|bytes| {
-            let start = bytes.len();
-            for stretch in stretches {
-                stretch.write(position, bytes);
-            }
-            finish(&mut bytes[start..]);
-        });
+    // A word is stored whole, so each row has room for one more.
+    let stride = stretches.iter().map(Stretch::max_bytes).sum::<usize>() + 8;
+    let starts = (0..count).map(|row| row * stride);
+    let mut rows = Rows { bytes: vec![0; count * stride], ends: starts.clone().collect() };
+    stretches.iter().for_each(|stretch| stretch.write(&mut rows));
+    for (start, end) in starts.zip(rows.ends) {
+        finish(&mut rows.bytes[start..end]);
+        out.push(&rows.bytes[start..end]);
     }
 }

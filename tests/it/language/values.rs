@@ -117,6 +117,7 @@ fn templates_and_formats() {
         (r"\x8a\x8A{{a}}\\{ id :03}", r"\x8A\x8A{a}\x5C000"),
         ("{-5:05} {123456:03} {-1:02x} {171:04X} {7:3}", "-0005 123456 ffffffffffffffff 00AB   7"),
         ("{'ab':<4}|{'ab':>4}|{'ab':_<4}|{12:0>4}|{'é':<2}|", r"ab  |  ab|ab__|0012|\xC3\xA9 |"),
+        ("{byte(id + 65):>2}{be(id + 0x414243, 2)}{int(id - 2)}", r" ABC\xFF\xFF\xFF\xFE"),
         ("{'abcdef'[1:3]:>3}{'a:}'}", " bca:}"),
         (r"{concat('a', 1, '\xFF')} {len('é😀')} {len(long(1))}", r"a1\xFF 3 8"),
         ("{hex('aé😀'[1:3])} {hex(reverse('aé'))} {upper('straße')}", "c3a93f c3a961 STRASSE"),

@@ -1,3 +1,4 @@
 //! The integration tests, linked as one binary.
 
+mod fidelity;
 mod language;

@@ -7,3 +7,6 @@ pub mod key;
 pub mod expr;
 
 pub mod cluster;
+
+
+

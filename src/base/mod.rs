@@ -3,6 +3,7 @@
 pub mod diagnostic;
 pub mod parallel;
 pub mod random;
+pub mod shares;
 pub mod text;
 pub mod units;
 

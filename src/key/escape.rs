@@ -18,7 +18,7 @@ pub fn to_string_binary(key: &[u8]) -> String {
 /// its backslash, and any other UTF-16 unit gives its low byte.
 pub fn to_bytes_binary(text: &str) -> Result<Vec<u8>, Fault> {
     let low_byte = |unit: u16| unit.to_le_bytes()[0];
-    let digit = |unit: u16| (0..16).find(|&value| unit == b"0123456789ABCDEF"[value].into());
+    let digit = |unit: u16| (0..16).find(|&value| unit == u16::from(b"0123456789ABCDEF"[value]));
     let units: Vec<u16> = text.encode_utf16().collect();
     let mut key = Vec::with_capacity(units.len());
     let mut rest = units.as_slice();

@@ -1,0 +1,60 @@
+//! The first bytes of a rowkey as two integers, which compare far faster than slices.
+
+/// Up to [`Head::BYTES`] bytes padded with zeros, then the length. Heads sort as their rows do,
+/// except that long rows with the same first bytes tie.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Head {
+    pub(super) high: u128,
+    pub(super) low: u64,
+}
+
+impl Head {
+    pub(super) const BYTES: usize = 23;
+
+    #[inline]
+    pub fn of(row: &[u8]) -> Self {
+        let length = row.len().min(Self::BYTES + 1) as u64;
+        let low = row.get(16..).map_or(0, word) & !0xFF | length;
+        let high = u128::from(word(row)) << 64 | u128::from(row.get(8..).map_or(0, word));
+        Self { high, low }
+    }
+
+    /// Whether the row has more bytes than the head holds.
+    #[inline]
+    pub(super) fn is_partial(self) -> bool {
+        usize::from(self.low as u8) > Self::BYTES
+    }
+
+    pub(super) fn bytes(self) -> Vec<u8> {
+        let mut bytes = [&self.high.to_be_bytes()[..], &self.low.to_be_bytes()].concat();
+        bytes.truncate(usize::from(self.low as u8).min(Self::BYTES));
+        bytes
+    }
+}
+
+/// The first eight bytes, big-endian and padded with zeros.
+#[inline]
+fn word(bytes: &[u8]) -> u64 {
+    match bytes.first_chunk() {
+        Some(&chunk) => u64::from_be_bytes(chunk),
+        None => bytes.iter().zip((0..8).rev()).fold(0, |w, (&b, at)| w | u64::from(b) << (8 * at)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn heads_sort_as_their_rows() {
+        let tails: [&[u8]; 5] = [b"", b"\0", b"\0\0", b"\x01", b"\xFF"];
+        let rows = (0..22).flat_map(|n| tails.map(|tail| [&vec![b'k'; n], tail].concat()));
+        let rows: Vec<Vec<u8>> = rows.collect();
+        for a in &rows {
+            assert_eq!(&Head::of(a).bytes(), a);
+            for b in &rows {
+                assert_eq!(Head::of(a).cmp(&Head::of(b)), a.cmp(b), "{a:?} {b:?}");
+            }
+        }
+    }
+}

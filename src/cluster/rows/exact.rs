@@ -1,0 +1,193 @@
+//! Rows kept one by one, so that blocks and split points are HBase's to the byte.
+
+use super::{Cell, CellLog, Census, Context, Fate, RowStore, Scanner, Written};
+use crate::cluster::Head;
+use crate::cluster::hfile::{Contents, Layout, block_overhead};
+use crate::cluster::region::Memstore;
+use crate::key::{KeyRange, midpoint};
+
+#[derive(Default)]
+pub struct Exact {
+    /// In the order of arrival; sorting once, at the flush, is far cheaper than a sorted map.
+    pub(in crate::cluster) memstore: Vec<Cell>,
+    /// Cells that are gone, kept so that a key range's writes can be counted after any split.
+    dropped: Vec<Cell>,
+    replaced: u64,
+}
+
+pub struct ExactFile {
+    cells: Vec<Cell>,
+    mid_row: Option<Vec<u8>>,
+}
+
+impl Exact {
+    /// Every cell of `range` in the memstore and the files, in HBase's order, judged by no one yet.
+    pub fn cells_in(&self, files: &[&ExactFile], range: &KeyRange, log: &CellLog) -> Vec<Cell> {
+        let (start, end) = (Head::of(&range.start), Head::of(&range.end));
+        let is_below = |cell: &Cell| log.is_before(cell, start, &range.start);
+        let is_short_of_end =
+            |cell: &Cell| range.end.is_empty() || log.is_before(cell, end, &range.end);
+        let mut parts = Vec::with_capacity(files.len());
+        for file in files {
+            let from_start = &file.cells[file.cells.partition_point(is_below)..];
+            parts.push(&from_start[..from_start.partition_point(is_short_of_end)]);
+        }
+        let mut cells = parts.concat();
+        cells.extend(self.memstore.iter().filter(|cell| !is_below(cell) && is_short_of_end(cell)));
+        merge_runs(&mut cells, log);
+        cells
+    }
+
+    /// Passes sorted cells through the scanner and into blocks.
+    fn write(&mut self, mut cells: Vec<Cell>, context: &Context<Self>) -> Written<Self> {
+        let log = context.shared;
+        let mut scanner = Scanner::new(log, context.retention);
+        cells.retain(|cell| {
+            let fate = scanner.judge(cell);
+            if fate != Fate::Kept {
+                self.replaced += u64::from(fate == Fate::Replaced);
+                self.dropped.push(*cell);
+            }
+            fate == Fate::Kept
+        });
+        cells.shrink_to_fit();
+        let (length, mid_row) = lay_out(&cells, log, &context.layout);
+        // Only a TTL needs the true bounds, and they cost a look at every cell.
+        let (oldest_ms, newest_ms) = match context.retention.expiry_ms {
+            None => (i64::MIN, i64::MAX),
+            Some(_) => cells
+                .iter()
+                .map(|cell| log.column(cell).1)
+                .fold((i64::MAX, i64::MIN), |(oldest, newest), time| {
+                    (oldest.min(time), newest.max(time))
+                }),
+        };
+        Written { rows: ExactFile { cells, mid_row }, length, oldest_ms, newest_ms }
+    }
+}
+
+/// The stable sort finds the sorted runs and merges them.
+fn merge_runs(cells: &mut [Cell], log: &CellLog) {
+    cells.sort_by(|a, b| log.compare(a, b));
+}
+
+/// The length of a file of these cells, and its middle row unless that is its first or last.
+fn lay_out(cells: &[Cell], log: &CellLog, layout: &Layout) -> (u64, Option<Vec<u8>>) {
+    let mut contents = Contents::default();
+    let mut index_rows = Vec::new();
+    let (mut next, mut rows) = (0, 0u64);
+    while let Some(first) = cells.get(next) {
+        index_rows.push(match next {
+            0 => log.row(first),
+            _ => midpoint(&log.row(&cells[next - 1]), &log.row(first)),
+        });
+        let mut bytes = 0;
+        while bytes < layout.block_size && next < cells.len() {
+            bytes += cells[next].stored_size();
+            rows += u64::from(next == 0 || !log.same_row(&cells[next - 1], &cells[next]));
+            next += 1;
+        }
+        contents.cell_bytes += bytes as f64;
+        contents.block_overhead += block_overhead(bytes) as f64;
+    }
+    contents.rows = rows as f64;
+    contents.blocks = index_rows.len() as f64;
+    contents.index_row_bytes = index_rows.iter().map(Vec::len).sum::<usize>() as f64;
+    let is_inner =
+        |row: &Vec<u8>| [0, cells.len() - 1].iter().all(|&end| log.row(&cells[end]) != *row);
+    let mid_row = index_rows.into_iter().nth(layout.middle_block(&contents)).filter(is_inner);
+    (layout.file_length(&contents), mid_row)
+}
+
+/// Counts the rows and the replaced cells among sorted cells.
+fn count(cells: &[Cell], context: &Context<Exact>) -> (u64, u64) {
+    let mut scanner = Scanner::new(context.shared, context.retention);
+    let (mut rows, mut replaced, mut last_kept) = (0, 0, None);
+    for cell in cells {
+        match scanner.judge(cell) {
+            Fate::Kept => {
+                let previous = last_kept.replace(cell);
+                rows += u64::from(previous.is_none_or(|it| !context.shared.same_row(it, cell)));
+            }
+            Fate::Replaced => replaced += 1,
+            Fate::Dropped => {}
+        }
+    }
+    (rows, replaced)
+}
+
+impl RowStore for Exact {
+    type Shared = CellLog;
+    type File = ExactFile;
+
+    fn flush(&mut self, _: &Memstore, context: &Context<Self>) -> Option<Written<Self>> {
+        let mut cells = std::mem::take(&mut self.memstore);
+        cells.sort_unstable_by(|a, b| context.shared.compare(a, b));
+        (!cells.is_empty()).then(|| self.write(cells, context))
+    }
+
+    fn compact(
+        &mut self,
+        files: impl Iterator<Item = ExactFile>,
+        aged: usize,
+        context: &Context<Self>,
+    ) -> Written<Self> {
+        let mut runs: Vec<Vec<Cell>> = files.map(|file| file.cells).collect();
+        runs[..aged].iter_mut().flatten().for_each(Cell::reset_sequence_id);
+        let mut cells = runs.remove(0);
+        cells.reserve_exact(runs.iter().map(Vec::len).sum());
+        runs.into_iter().for_each(|run| cells.extend(run));
+        merge_runs(&mut cells, context.shared);
+        self.write(cells, context)
+    }
+
+    fn discard(&mut self, file: ExactFile) {
+        self.dropped.extend(file.cells);
+    }
+
+    fn mid_row(&self, file: &ExactFile, _: &Context<Self>) -> Option<Vec<u8>> {
+        file.mid_row.clone()
+    }
+
+    fn divide(&self, mut file: ExactFile, point: &[u8], log: &CellLog) -> [Option<ExactFile>; 2] {
+        let head = Head::of(point);
+        match file.cells.partition_point(|cell| log.is_before(cell, head, point)) {
+            _ if file.cells.is_empty() => [None, None],
+            0 => [None, Some(file)],
+            below if below == file.cells.len() => [Some(file), None],
+            below => {
+                let upper = file.cells.split_off(below);
+                [file.cells, upper].map(|cells| Some(ExactFile { cells, mid_row: None }))
+            }
+        }
+    }
+
+    fn split(self, point: &[u8], log: &CellLog) -> [Self; 2] {
+        let head = Head::of(point);
+        let (lower, upper) = self.dropped.iter().partition(|cell| log.is_before(cell, head, point));
+        [Self { dropped: lower, ..self }, Self { dropped: upper, ..Self::default() }]
+    }
+
+    fn merge(parents: Vec<Self>, _: &CellLog) -> Self {
+        let replaced = parents.iter().map(|parent| parent.replaced).sum();
+        let dropped = parents.into_iter().flat_map(|parent| parent.dropped).collect();
+        Self { memstore: Vec::new(), dropped, replaced }
+    }
+
+    fn census(&self, files: &[&ExactFile], context: &Context<Self>) -> Census {
+        let (rows, replaced) = match files {
+            [file] => count(&file.cells, context),
+            _ => count(&self.cells_in(files, &KeyRange::default(), context.shared), context),
+        };
+        let held: usize = files.iter().map(|file| file.cells.len()).sum();
+        Census {
+            cells: (held + self.dropped.len()) as f64,
+            replaced: (self.replaced + replaced) as f64,
+            rows: rows as f64,
+        }
+    }
+
+    fn rows_in(&self, files: &[&ExactFile], range: &KeyRange, context: &Context<Self>) -> f64 {
+        count(&self.cells_in(files, range, context.shared), context).0 as f64
+    }
+}

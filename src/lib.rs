@@ -10,3 +10,7 @@ pub mod cluster;
 
 
 
+
+pub mod workload;
+
+pub mod sim;

@@ -1,0 +1,74 @@
+//! Runs one design against the workload. It sees no files, no terminal and no wall clock.
+
+mod cost;
+mod driver;
+mod exact;
+mod flow;
+mod outcome;
+mod plan;
+mod recorder;
+mod recurrence;
+mod sampled;
+mod writer;
+
+pub use cost::{Forecast, forecast};
+use driver::Driver;
+pub use outcome::{Burst, FinalCluster, FinalRegion, Latency, Mode, NarratedEvent, Outcome};
+pub use outcome::{RegionAtStep, RegionLife, Step};
+pub use plan::{Design, Plan, ScheduledEvent, Splits, TableSpec, Trap};
+
+use crate::base::Diagnostic;
+use crate::cluster::rows::Exact;
+use crate::cluster::server_name;
+use crate::key::KeyRange;
+
+#[derive(Clone, Copy)]
+pub struct Options<'a> {
+    /// Chosen by the size of the run, unless given.
+    pub mode: Option<Mode>,
+    /// At least 1. The outcome does not depend on it.
+    pub threads: usize,
+    /// How many flushes, compactions and other routine events the log keeps.
+    pub routine_events: usize,
+    /// Is told now and then which share of the run is done.
+    pub progress: &'a (dyn Fn(f64) + Sync),
+}
+
+impl Default for Options<'_> {
+    fn default() -> Self {
+        Self { mode: None, threads: 1, routine_events: 0, progress: &|_| {} }
+    }
+}
+
+/// Runs one of the plan's designs from start to end.
+pub fn run(
+    plan: &Plan,
+    design: &Design,
+    options: &Options,
+) -> Result<(Outcome, FinalCluster), Diagnostic> {
+    let mode = forecast(plan, design, options.mode)?.mode;
+    Ok(match mode {
+        Mode::Exact => {
+            let mut driver = Driver::new(plan, design, options)?;
+            driver.run_exact()?;
+            let (outcome, cluster) = driver.finish(mode)?;
+            (outcome, FinalCluster::Exact(Box::new(cluster)))
+        }
+        Mode::Sampled => {
+            let mut driver = Driver::new(plan, design, options)?;
+            driver.run_sampled()?;
+            let (outcome, cluster) = driver.finish(mode)?;
+            (outcome, FinalCluster::Sampled(Box::new(cluster)))
+        }
+    })
+}
+
+/// The regions of a design's own table when it is created, in key order, each with its server.
+pub fn start_placement(
+    plan: &Plan,
+    design: &Design,
+) -> Result<Vec<(KeyRange, String)>, Diagnostic> {
+    let cluster = driver::start_cluster::<Exact>(plan, design)?;
+    let regions = cluster.tables[0].meta.regions().iter().map(|&region| &cluster.regions[region]);
+    Ok(regions.map(|region| (region.range.clone(), server_name(region.server))).collect())
+}

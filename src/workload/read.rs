@@ -1,0 +1,32 @@
+//! A kind of read, as a scenario declares it.
+
+use crate::base::units::Micros;
+use crate::expr::FieldId;
+
+#[derive(Clone, Debug)]
+pub struct Read {
+    pub name: String,
+    /// Requests a second.
+    pub rate: f64,
+    /// The fields that the reader knows.
+    pub by: Vec<FieldId>,
+    /// A field over which the reader wants a range, and how much of it.
+    pub range: Option<(FieldId, Extent)>,
+    pub pick: Pick,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    /// The values that the field took in this much time.
+    Last(Micros),
+    /// This many rows, those with the highest values.
+    Latest(u64),
+}
+
+/// Which earlier write a reader asks about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pick {
+    Uniform,
+    Recent,
+    Zipf,
+}

@@ -8,9 +8,8 @@ pub mod expr;
 
 pub mod cluster;
 
-
-
-
 pub mod workload;
 
 pub mod sim;
+
+pub mod study;

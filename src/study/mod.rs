@@ -1,0 +1,12 @@
+//! Runs the designs and judges them. It alone sees both the templates and the outcomes.
+
+mod chance;
+mod figures;
+mod heat;
+mod results;
+mod runner;
+mod summary;
+
+pub use results::{CountsResult, DesignResult, Expectation, Finding, ReadResult, RegionResult};
+pub use results::{Results, SeedRanges, ServerResult, Severity, StepResult, Verdict};
+pub use runner::{Run, Study, run};

@@ -7,6 +7,7 @@ mod results;
 mod runner;
 mod summary;
 
-pub use results::{CountsResult, DesignResult, Expectation, Finding, ReadResult, RegionResult};
+pub use results::{CountsResult, DesignResult, Expectation, Finding, FindingPlace};
+pub use results::{ReadResult, RegionResult};
 pub use results::{Results, SeedRanges, ServerResult, Severity, StepResult, Verdict};
 pub use runner::{Run, Study, run};

@@ -157,6 +157,18 @@ pub struct Finding {
     pub severity: Severity,
     pub message: String,
     pub fix: String,
+    /// Where and when it shows, if it is about a stretch of keys.
+    pub at: Option<FindingPlace>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct FindingPlace {
+    pub table: String,
+    /// As `Bytes.toStringBinary` prints it; empty where the range is open.
+    pub start: String,
+    pub end: String,
+    pub from_s: f64,
+    pub to_s: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]

@@ -1,6 +1,7 @@
 //! What every other module needs: diagnostics, units, seeded randomness and worker threads.
 
 pub mod diagnostic;
+pub mod limits;
 pub mod parallel;
 pub mod random;
 pub mod shares;

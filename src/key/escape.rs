@@ -47,9 +47,9 @@ pub fn to_bytes_binary(text: &str) -> Result<Vec<u8>, Fault> {
 }
 
 /// A key as it looks: `\xHH` in either case is a byte, and all else is its UTF-8.
-pub fn unescape(text: &str) -> Vec<u8> {
-    let mut key = Vec::with_capacity(text.len());
-    let mut rest = text.as_bytes();
+pub fn unescape(text: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut rest = text.as_ref();
+    let mut key = Vec::with_capacity(rest.len());
     while let [byte, after @ ..] = rest {
         let (byte, after) = escaped_byte(rest).map_or((*byte, after), |byte| (byte, &rest[4..]));
         key.push(byte);
@@ -99,6 +99,6 @@ mod tests {
     fn every_byte_comes_back() {
         let key: Vec<u8> = (0..=255).chain(*br"\x41").collect();
         assert_eq!(to_bytes_binary(&to_string_binary(&key)).unwrap(), key);
-        assert_eq!(unescape(&to_string_binary(&key)), key);
+        assert_eq!(unescape(to_string_binary(&key)), key);
     }
 }

@@ -1,0 +1,239 @@
+//! `[[design]]`: its keys, its tables and how they are split.
+
+use encoding_rs::UTF_8;
+
+use super::cluster::Cluster;
+use super::node::{Node, Result, Value};
+use super::{Loader, unique_name};
+use crate::base::{Fault, limits};
+use crate::cluster::TableDescriptor;
+use crate::expr::{Fields, Template};
+use crate::key::{SplitAlgorithm, escaped_byte, split_between, unescape};
+use crate::sim::{Design, Splits, TableSpec, Trap};
+use crate::statement::{self, Create, CreateSplits, SplitKeys, Statement};
+use crate::workload::{KeySpec, Workload};
+
+pub(super) fn read_designs(
+    root: &Node,
+    cluster: &Cluster,
+    workload: &Workload,
+    loader: &mut Loader,
+) -> Result<Vec<Design>> {
+    let mut designs = Vec::<Design>::new();
+    for (number, table) in (1..).zip(root.list("design")) {
+        table.within(limits::DESIGNS, number)?;
+        let name = unique_name(
+            table,
+            format!("design-{number}"),
+            designs.iter().map(|design| &design.name),
+        )?;
+        let cluster = cluster.with_config(table)?;
+        let tables = read_tables(table, &workload.fields, loader)?;
+        for (spec, node) in tables.iter().zip([table].into_iter().chain(table.list("index"))) {
+            let cluster_config = root
+                .get("cluster")
+                .and_then(|cluster| cluster.get("config").or(cluster.get("site")));
+            let blamed =
+                node.get("create").or(table.get("config")).or(cluster_config).unwrap_or(node);
+            if cluster.checks_sizes {
+                blamed.with(|_| statement::check_sizes(&spec.descriptor, &cluster.spec.config))?;
+            }
+            loader.notes.extend(descriptor_notes(&name, &spec.descriptor, root));
+        }
+        designs.push(Design {
+            name,
+            cluster: cluster.spec,
+            tables,
+            column: table.read("column", |column| compile(column, &workload.fields, "column"))?,
+            expect: table
+                .list("expect")
+                .iter()
+                .map(|line| (line.text().into(), line.place()))
+                .collect(),
+        });
+    }
+    if designs.is_empty() {
+        return Err(root.fault(
+            "the scenario has no design",
+            "add a [[design]] with a key, such as key = \"{md5(seq())}\"",
+        ));
+    }
+    Ok(designs)
+}
+
+/// What the statement asks for and the simulator does not do.
+fn descriptor_notes(design: &str, table: &TableDescriptor, root: &Node) -> Vec<String> {
+    let (family, mut notes) = (&table.families[0], Vec::new());
+    let has_ratio =
+        root.get("workload").is_some_and(|workload| workload.get("compression").is_some());
+    if let Some(codec) =
+        family.values.get("COMPRESSION").filter(|codec| *codec != "NONE" && !has_ratio)
+    {
+        notes.push(format!(
+            "`{design}` asks for {codec} compression, whose ratio depends on the data: sizes are \
+             uncompressed unless [workload] gives one, as `compression = 4`."
+        ));
+    }
+    if table.families.len() > 1 {
+        notes.push(format!(
+            "`{design}` has several column families; every write goes to `{}`.",
+            family.name
+        ));
+    }
+    notes
+}
+
+fn compile(node: &Node, fields: &Fields, stream_name: &str) -> Result<KeySpec> {
+    let template = node.with(|text| Template::compile(text, fields, stream_name))?;
+    Ok(KeySpec { template, place: node.place() })
+}
+
+/// The design's own table, then its indexes.
+fn read_tables(design: &Node, fields: &Fields, loader: &mut Loader) -> Result<Vec<TableSpec>> {
+    let mut tables = vec![read_table(design, "t", fields, loader)?];
+    for (number, index) in (1..).zip(design.list("index")) {
+        index.within(limits::INDEXES, number)?;
+        let name = index.get("name").map_or(format!("index{number}"), |name| name.text().into());
+        let table = read_table(index, &name, fields, loader)?;
+        if tables.iter().any(|other| other.descriptor.name == table.descriptor.name) {
+            let message = format!("the design has two tables named `{}`", table.descriptor.name);
+            return Err(index
+                .get("create")
+                .or(index.get("name"))
+                .unwrap_or(index)
+                .fault(message, "rename the index"));
+        }
+        tables.push(table);
+    }
+    Ok(tables)
+}
+
+fn read_table(table: &Node, name: &str, fields: &Fields, loader: &mut Loader) -> Result<TableSpec> {
+    let mut key = compile(table.require("key", "\"{md5(id)}\"")?, fields, name)?;
+    let (mut descriptor, mut traps) = (TableDescriptor::new(name), Vec::new());
+    let mut splits = Splits::Keys(Vec::new());
+    if let Some(node) = table.get("splits") {
+        splits = read_splits(node, &mut traps, loader)?;
+    } else if let Some(node) = table.get("create") {
+        let create = node.with(read_create)?;
+        (descriptor, traps) = (create.descriptor, create.traps);
+        splits = Splits::Keys(match create.splits {
+            CreateSplits::Keys(keys) => keys,
+            CreateSplits::File(path) => {
+                read_splits_file(node, &node.with(|_| path.text())?, &mut traps, loader)?
+            }
+        });
+    }
+    let buckets = |node: &Node| {
+        node.number(
+            |n| (0.0..=256.0).contains(&n) && n.fract() == 0.0,
+            "0 to 256 buckets, as Phoenix takes",
+        )
+    };
+    if let Some(buckets) = table.read("phoenix_salt", buckets)? {
+        key.template = key.template.with_phoenix_salt(buckets as u16);
+        if matches!(&splits, Splits::Keys(keys) if keys.is_empty()) {
+            splits = Splits::Keys((1..buckets as u16).map(|bucket| vec![bucket as u8]).collect());
+        }
+    }
+    let traps =
+        traps.into_iter().map(|trap| Trap { message: trap.message, fix: trap.hint }).collect();
+    Ok(TableSpec { descriptor, key, splits, traps })
+}
+
+fn read_create(text: &str) -> std::result::Result<Create, Fault> {
+    let statement = Statement::parse(text)?;
+    if statement.command != "create" {
+        let fault = Fault::new(
+            "this is not a `create` statement",
+            "write it as: create 't', 'f', SPLITS => ['a', 'b']",
+        );
+        return Err(fault.at(statement.span));
+    }
+    Create::read(&statement)
+}
+
+fn read_splits_file(
+    node: &Node,
+    path: &str,
+    traps: &mut Vec<Fault>,
+    loader: &mut Loader,
+) -> Result<Vec<Vec<u8>>> {
+    let source = loader.files.read_as(node, path, limits::TEXT_FILE, UTF_8)?;
+    let SplitKeys { keys, traps: found } =
+        statement::splits_file(&source.text).map_err(|fault| source.blame(fault))?;
+    if source.text.ends_with("\n\n") {
+        loader.notes.push(format!(
+            "{} ends with a blank line: remove it, or HBase will refuse the file.",
+            source.name
+        ));
+    }
+    traps.extend(found);
+    Ok(keys)
+}
+
+fn read_splits(node: &Node, traps: &mut Vec<Fault>, loader: &mut Loader) -> Result<Splits> {
+    const FORMS: [&[&str]; 4] = [
+        &["file"],
+        &["algo", "regions", "first", "last"],
+        &["start", "end", "regions"],
+        &["sample", "regions"],
+    ];
+    if let Value::List(items) = &node.value {
+        return listed_keys(node, items).map(Splits::Keys);
+    }
+    let Some(form) = FORMS.into_iter().find(|form| node.get(form[0]).is_some()) else {
+        let hint = "give a list of keys, or a table with `file`, `algo`, `start` or `sample`";
+        return Err(node.fault("this does not say how to split the table", hint));
+    };
+    if let Some(stray) = node.children().iter().find(|child| !form.contains(&child.name.as_str())) {
+        let message = format!("`{}` cannot be given with `{}`", stray.name, form[0]);
+        return Err(stray.blame_name(Fault::new(
+            message,
+            format!("this way of splitting takes: {}", form.join(", ")),
+        )));
+    }
+    let chosen = node.require(form[0], "")?;
+    let regions = || {
+        Ok::<_, crate::base::Diagnostic>(
+            node.require("regions", "16")?.count(limits::REGIONS)? as usize
+        )
+    };
+    let keys = match form[0] {
+        "file" => return read_splits_file(chosen, chosen.text(), traps, loader).map(Splits::Keys),
+        "sample" => {
+            return Ok(Splits::Sample { keys: chosen.count(limits::SAMPLE)?, regions: regions()? });
+        }
+        "algo" => {
+            let [first, last] = ["first", "last"].map(|bound| node.get(bound).map(Node::text));
+            chosen.with(str::parse::<SplitAlgorithm>)?.split(regions()?, first, last)
+        }
+        _ => split_between(&key_of(chosen)?, &key_of(node.require("end", "\"z\"")?)?, regions()?),
+    };
+    let checked = keys.and_then(|keys| {
+        statement::check_split_keys(keys.into_iter().map(|key| (key, 0..0)).collect())
+    });
+    checked.map(Splits::Keys).map_err(|fault| node.place().blame(fault))
+}
+
+fn listed_keys(list: &Node, items: &[Node]) -> Result<Vec<Vec<u8>>> {
+    let keys =
+        items.iter().map(|item| Ok((key_of(item)?, item.span.clone()))).collect::<Result<_>>()?;
+    statement::check_split_keys(keys)
+        .map_err(|fault| list.source.blame(fault.at(list.span.clone())))
+}
+
+fn key_of(node: &Node) -> Result<Vec<u8>> {
+    let text = node.text();
+    match text.match_indices(r"\x").find(|(at, _)| escaped_byte(&text.as_bytes()[*at..]).is_none())
+    {
+        Some((at, _)) => {
+            let fault = Fault::new(
+                r"\x needs two hex digits after it",
+                r"write a byte as \x0A, and a backslash as \x5C",
+            );
+            Err(node.blame(fault.at(at..at + 2)))
+        }
+        None => Ok(unescape(text)),
+    }
+}

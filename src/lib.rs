@@ -13,3 +13,9 @@ pub mod workload;
 pub mod sim;
 
 pub mod study;
+
+pub mod statement;
+
+pub mod scenario;
+
+pub mod cli;

@@ -1,0 +1,59 @@
+//! The command line: the only place that prints or exits. Each command has a file.
+
+mod arguments;
+mod completions;
+mod examples;
+mod failure;
+pub mod interrupt;
+mod keys;
+pub mod output;
+mod schema;
+mod splits;
+
+use std::io::{BufWriter, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+pub use arguments::ScenarioArguments;
+pub use failure::{Failure, note, report};
+
+/// Simulate HBase regions in memory: find hotspots, and test a rowkey design before you deploy it.
+#[derive(Parser)]
+#[command(name = "regionsim", version, after_help = "Start with: regionsim run hotspot")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Keys(keys::Keys),
+    Splits(splits::Splits),
+    Examples(examples::Examples),
+    Schema(schema::Schema),
+    Completions(completions::Completions),
+}
+
+impl Command {
+    fn run(self, out: &mut dyn Write) -> Result<ExitCode, Failure> {
+        match self {
+            Self::Keys(command) => command.run(out)?,
+            Self::Splits(command) => command.run(out)?,
+            Self::Examples(command) => command.run(out)?,
+            Self::Schema(command) => command.run(out)?,
+            Self::Completions(command) => command.run(out)?,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+pub fn main() -> ExitCode {
+    let command = Arguments::parse().command;
+    interrupt::install();
+    // The stream drops colours where they are not wanted.
+    let mut out = BufWriter::new(anstream::stdout());
+    let result = command.run(&mut out);
+    let flushed = out.flush();
+    result.and_then(|status| Ok(flushed.and(Ok(status))?)).unwrap_or_else(Failure::exit)
+}

@@ -1,0 +1,34 @@
+//! `regionsim schema`.
+
+use std::io::Write;
+
+use clap::{Args, ValueEnum};
+
+use super::Failure;
+use crate::scenario;
+use crate::study::Results;
+
+/// Print a JSON Schema
+#[derive(Args)]
+pub struct Schema {
+    #[arg(value_enum)]
+    of: Subject,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Subject {
+    /// A scenario file, for an editor
+    Scenario,
+    /// What `run --json` prints
+    Results,
+}
+
+impl Schema {
+    pub fn run(self, out: &mut dyn Write) -> Result<(), Failure> {
+        let schema = match self.of {
+            Subject::Scenario => scenario::schema(),
+            Subject::Results => schemars::schema_for!(Results).to_value(),
+        };
+        Ok(writeln!(out, "{schema:#}")?)
+    }
+}

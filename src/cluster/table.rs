@@ -29,7 +29,7 @@ impl<R: RowStore> Table<R> {
     }
 
     /// For work on a store; `all_files` if that work sees every cell of it.
-    pub(super) fn context(&self, family: usize, clock: Clock, all_files: bool) -> Context<'_, R> {
+    pub fn context(&self, family: usize, clock: Clock, all_files: bool) -> Context<'_, R> {
         let descriptor = &self.descriptor.families[family];
         Context {
             shared: &self.shared,

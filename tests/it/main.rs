@@ -2,3 +2,10 @@
 
 mod fidelity;
 mod language;
+
+pub mod cases;
+
+mod capacity;
+mod invariants;
+mod measured_run;
+mod sampling;

@@ -1,0 +1,91 @@
+//! Sampled mode beside exact mode, on the same traffic.
+
+use regionsim::sim::Mode;
+use regionsim::study::{DesignResult, StepResult, Verdict};
+
+use crate::cases::run;
+
+const HEX: &str = "splits = { algo = 'HexStringSplit', regions = 16 }";
+const SALTS: &str = "splits = { sample = 16_000, regions = 16 }";
+
+#[rustfmt::skip]
+const SCENARIOS: [(&str, &[&str]); 16] = [
+    ("hashed, pre-split", &["key = '{md5(id)[:16]}'", HEX]),
+    ("hashed, from one region", &["key = '{md5(id)[:16]}'"]),
+    ("rising", &["key = '{now_ms()}_{id % 100:02}'"]),
+    ("descending", &["key = '{long(MAX_LONG - id)}'"]),
+    ("`seq() % 16` as the salt", &["key = '{seq() % 16:02}_{long(id)}'", SALTS]),
+    ("`now_s() % 16` as the salt", &["key = '{now_s() % 16:02}_{long(id)}'", "rate = 100_000", "splits = ['01', '02', '03', '04', '05', '06', '07', '08', '09', '10', '11', '12', '13', '14', '15']"]),
+    ("zipf over a million rows", &["key = '{md5(zipf(1000000))[:16]}'", HEX]),
+    ("`zipf(n) % 1000`", &["key = '{md5(zipf(1000000) % 1000)[:16]}'", HEX]),
+    ("uniform updates, 3 versions", &["key = '{md5(uniform(2000000))[:16]}'", r#"create = "create 't', {NAME => 'f', VERSIONS => 3}, NUMREGIONS => 16, SPLITALGO => 'HexStringSplit'""#]),
+    ("a device and a whole second", &["key = '{uniform(1000):03}_{now_s()}'", SALTS]),
+    ("one hot row", &["key = '{md5(min(1, uniform(5) / 2) * seq(1, 1))[:16]}'", HEX]),
+    ("TTL, hashed", &["key = '{md5(id)[:16]}'", r#"create = "create 't', {NAME => 'f', TTL => 3600}, NUMREGIONS => 16, SPLITALGO => 'HexStringSplit'""#]),
+    ("TTL, rising", &["key = '{long(id)}'", r#"create = "create 't', {NAME => 'f', TTL => 3600}""#]),
+    ("a small heap", &["key = '{md5(id)[:16]}'", "heap = '64MiB'", HEX]),
+    ("a wave, compressed", &["key = '{md5(id)[:16]}'", "compression = 3.0", "wave = 0.6", HEX]),
+    ("with a capacity", &["key = '{md5(id)[:16]}'", "capacity = { writes = 500 }", HEX]),
+];
+
+fn mean(design: &DesignResult, figure: fn(&StepResult) -> f64) -> f64 {
+    design.timeline.iter().map(figure).sum::<f64>() / design.timeline.len() as f64
+}
+
+/// Prints a table of the errors, and returns the scenarios in which one passes 5%.
+fn compare(size: &str, scenarios: &[(&str, &[&str])], least_thinning: u64) -> Vec<String> {
+    let figures = |it: &DesignResult| {
+        [
+            it.effective_servers,
+            it.counts.flushes as f64,
+            mean(it, |step| step.bytes as f64),
+            mean(it, |step| step.regions as f64),
+        ]
+    };
+    let mut misses = Vec::new();
+    for (name, lines) in scenarios {
+        let settings =
+            format!("servers = 8\nrate = 1000\nvalue_size = '100B'\n{size}\n{}", lines.join("\n"));
+        let [exact, sampled] = [Mode::Exact, Mode::Sampled]
+            .map(|it| run(&settings, Some(it)).results.designs.remove(0));
+        let errors = std::array::from_fn::<_, 4, _>(|at| {
+            100.0 * (figures(&sampled)[at] / figures(&exact)[at] - 1.0)
+        });
+        let [servers, flushes, bytes, regions] = errors;
+        let (thinning, verdict) =
+            (sampled.writes / sampled.samples, exact.verdict.map_or("", Verdict::name));
+        println!(
+            "| {name} | 1 in {thinning} | {verdict} | {servers:+.1}% | {flushes:+.1}% | {bytes:+.1}% | {regions:+.1}% |"
+        );
+        let is_near_threshold =
+            [0.40, 0.85].iter().any(|it| (exact.spread.unwrap() - it).abs() < 0.05);
+        let verdicts_differ = exact.verdict != sampled.verdict && !is_near_threshold;
+        if errors.iter().any(|error| error.abs() > 5.0)
+            || verdicts_differ
+            || thinning < least_thinning
+        {
+            misses.push(name.to_string());
+        }
+    }
+    misses
+}
+
+#[test]
+fn agrees_on_two_million_writes() {
+    let some = [2, 4, 6, 7, 9, 12].map(|at| SCENARIOS[at]);
+    assert_eq!(compare("writes = 2_000_000\nrate = 100\nsplit_at = '16MiB'", &some, 10), [""; 0]);
+}
+
+#[test]
+#[ignore = "takes about a minute"]
+fn agrees_on_twenty_million_writes() {
+    assert_eq!(compare("writes = 20_000_000\nsplit_at = '64MiB'", &SCENARIOS, 100), [""; 0]);
+}
+
+#[test]
+fn a_salt_that_rotates_every_second_is_hot_for_a_month() {
+    let settings = format!("servers = 8\nduration = '30d'\n{}", SCENARIOS[5].1.join("\n"));
+    let design = &run(&settings, None).results.designs[0];
+    assert_eq!((design.mode, design.verdict), (Mode::Sampled, Some(Verdict::Hot)));
+    assert!(design.effective_servers < 1.05, "{}", design.effective_servers);
+}

@@ -18,4 +18,6 @@ pub mod statement;
 
 pub mod scenario;
 
+pub mod report;
+
 pub mod cli;

@@ -7,6 +7,7 @@ mod failure;
 pub mod interrupt;
 mod keys;
 pub mod output;
+mod run;
 mod schema;
 mod splits;
 
@@ -28,6 +29,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Run(run::Run),
     Keys(keys::Keys),
     Splits(splits::Splits),
     Examples(examples::Examples),
@@ -38,6 +40,7 @@ enum Command {
 impl Command {
     fn run(self, out: &mut dyn Write) -> Result<ExitCode, Failure> {
         match self {
+            Self::Run(command) => return command.run(out),
             Self::Keys(command) => command.run(out)?,
             Self::Splits(command) => command.run(out)?,
             Self::Examples(command) => command.run(out)?,

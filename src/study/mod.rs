@@ -3,6 +3,7 @@
 mod chance;
 mod figures;
 mod heat;
+pub mod heatmap;
 mod results;
 mod runner;
 mod summary;

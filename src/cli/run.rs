@@ -1,0 +1,173 @@
+//! `regionsim run`.
+
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::{Failure, ScenarioArguments, note};
+use crate::base::units::{MINUTE, Micros, format_duration};
+use crate::base::{Diagnostic, Fault};
+use crate::report::{json, terminal};
+use crate::sim::{self, Mode, Options, Plan};
+use crate::study::{self, Study};
+
+/// How many flushes, compactions and the like a log keeps of each design.
+const ROUTINE_EVENTS: usize = 2_000;
+const MAX_SWEEP_VALUES: usize = 64;
+/// A run that ends sooner shows no progress.
+const QUIET: Duration = Duration::from_millis(700);
+
+/// Simulate every design on the same traffic, and compare them
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    scenario: ScenarioArguments,
+
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+
+    /// Add each design's log: flushes, splits and moves, with their reasons
+    #[arg(long)]
+    events: bool,
+
+    /// Run N consecutive seeds, and show how the figures range
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..=1_000))]
+    seeds: u64,
+
+    /// Run every design once for each value of a setting, as in cluster.servers=4,8,16
+    #[arg(long, value_name = "SETTING=A,B")]
+    sweep: Option<String>,
+
+    /// Keep every row, however long the run
+    #[arg(long, conflicts_with = "sampled")]
+    exact: bool,
+
+    /// Follow a sample of the writes, however short the run
+    #[arg(long)]
+    sampled: bool,
+
+    /// Use at most N threads; the results do not depend on it [default: one a core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1_024))]
+    threads: Option<u16>,
+}
+
+impl Run {
+    pub fn run(self, out: &mut dyn Write) -> Result<ExitCode, Failure> {
+        let (plans, _inputs) = self.load()?;
+        let study = self.simulate(&plans)?;
+        let text = match self.json {
+            true => json::render(&study, self.events),
+            false => terminal::render(&study, self.events)?,
+        };
+        let expectations = study.results.designs.iter().flat_map(|design| &design.expectations);
+        let failed = expectations.filter(|expectation| !expectation.holds).count();
+        let printed = out.write_all(text.as_bytes()).and_then(|()| out.flush());
+        if failed == 0 {
+            return Ok(printed.map(|()| ExitCode::SUCCESS)?);
+        }
+        note(&format!("{} failed", crate::base::text::counted(failed as u64, "expectation")));
+        Ok(ExitCode::FAILURE)
+    }
+
+    /// The plans to run, and the files that they came from.
+    fn load(&self) -> Result<(Vec<Plan>, Vec<PathBuf>), Diagnostic> {
+        let Some(sweep) = &self.sweep else {
+            return self.scenario.load().map(|it| (vec![it.plan], it.inputs));
+        };
+        if self.scenario.scenario == std::path::Path::new("-") {
+            let message = "--sweep reads the scenario once a value, and standard input only once";
+            return Err(Fault::new(message, "save the scenario to a file").into());
+        }
+        let (setting, values) = sweep_values(sweep)?;
+        let short = setting.rsplit('.').next().unwrap_or(setting);
+        let (mut plans, mut inputs) = (Vec::new(), Vec::new());
+        for value in values {
+            let scenario = self.scenario.load_with(&[format!("{setting}={value}")])?;
+            inputs.extend(scenario.inputs);
+            for (place, design) in scenario.plan.designs.iter().enumerate() {
+                let name = format!("{} ({short}={value})", design.name);
+                let designs = vec![sim::Design { name, ..design.clone() }];
+                plans.push((place, Plan { designs, ..scenario.plan.clone() }));
+            }
+        }
+        // A design's rows stand together, so that the table reads as a trend.
+        plans.sort_by_key(|&(place, _)| place);
+        Ok((plans.into_iter().map(|(_, plan)| plan).collect(), inputs))
+    }
+
+    fn simulate(&self, plans: &[Plan]) -> Result<Study, Diagnostic> {
+        let mode = self.exact.then_some(Mode::Exact).or(self.sampled.then_some(Mode::Sampled));
+        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let threads = self.threads.map_or(cores, usize::from);
+        self.warn_if_long(plans, mode, threads.min(cores))?;
+        let style = ProgressStyle::with_template("simulating {wide_bar} {percent}%, {eta} left");
+        let bar = ProgressBar::new(1_000).with_style(style.expect("the template is well formed"));
+        let start = Instant::now();
+        let progress = |share: f64| {
+            if start.elapsed() > QUIET {
+                bar.set_position((share * 1e3) as u64);
+            }
+        };
+        let routine_events = if self.events { ROUTINE_EVENTS } else { 0 };
+        let options = Options { mode, threads, routine_events, progress: &progress };
+        let study = study::run(plans, self.seeds, &options);
+        bar.finish_and_clear();
+        study
+    }
+
+    fn warn_if_long(
+        &self,
+        plans: &[Plan],
+        mode: Option<Mode>,
+        cores: usize,
+    ) -> Result<(), Diagnostic> {
+        let (mut all, mut longest) = (0.0, 0.0f64);
+        for plan in plans {
+            for design in &plan.designs {
+                let seconds = sim::forecast(plan, design, mode)?.seconds;
+                (all, longest) = (all + seconds * self.seeds as f64, longest.max(seconds));
+            }
+        }
+        let minutes = longest.max(all / cores as f64) / 60.0;
+        if minutes > 1.0 {
+            let time = format_duration(minutes.round() as Micros * MINUTE);
+            note(&format!("this run may take about {time}; Ctrl-C stops it"));
+        }
+        Ok(())
+    }
+}
+
+/// Commas inside brackets or quotes belong to the value, as in `splits=["a","b"],["c"]`.
+fn sweep_values(sweep: &str) -> Result<(&str, Vec<&str>), Fault> {
+    let refuse = |cause: &str| {
+        Err(Fault::new(format!("--sweep {sweep} {cause}"), "write it as cluster.servers=4,8,16"))
+    };
+    let Some((setting, list)) = sweep.split_once('=') else { return refuse("has no `=`") };
+    let (mut depth, mut quote) = (0, None);
+    let is_separator = |c: char| {
+        match (c, quote) {
+            (_, Some(open)) => quote = (c != open).then_some(open),
+            ('"' | '\'', _) => quote = Some(c),
+            ('(' | '[' | '{', _) => depth += 1,
+            (')' | ']' | '}', _) => depth -= 1,
+            _ => {}
+        }
+        c == ',' && depth == 0 && quote.is_none()
+    };
+    let values: Vec<&str> = list.split(is_separator).map(str::trim).collect();
+    if values.len() > MAX_SWEEP_VALUES {
+        return refuse(&format!("has more than {MAX_SWEEP_VALUES} values"));
+    }
+    match (0..values.len()).find(|&at| values[at].is_empty() || values[..at].contains(&values[at]))
+    {
+        Some(at) if values[at].is_empty() => refuse("has an empty value"),
+        Some(at) => refuse(&format!("has `{}` twice", values[at])),
+        None => Ok((setting.trim(), values)),
+    }
+}

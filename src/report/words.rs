@@ -1,0 +1,104 @@
+//! Figures and sentences that every format spells alike.
+
+use crate::base::text::{counted, grouped};
+use crate::base::units::{MILLISECOND, Micros, format_duration};
+use crate::sim::Mode;
+use crate::study::{DesignResult, Results, Verdict};
+
+/// To three figures at most: `0.25`, `7.6`, `950`, `12.5k`, `3.1M`.
+pub fn compact(number: f64) -> String {
+    let units = [(1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")];
+    let (unit, name) = units.into_iter().find(|it| number >= it.0 * 0.9995).unwrap_or((1.0, ""));
+    let scale = match number / unit {
+        ..1.0 => 100.0,
+        ..100.0 => 10.0,
+        _ => 1.0,
+    };
+    format!("{}{name}", (number / unit * scale).round() / scale)
+}
+
+pub fn latency(milliseconds: f64) -> String {
+    match milliseconds {
+        ..999.5 => format!("{}ms", compact(milliseconds)),
+        _ => format_duration((milliseconds.max(1e3) * MILLISECOND as f64) as Micros),
+    }
+}
+
+pub fn verdict(verdict: Option<Verdict>) -> &'static str {
+    verdict.map_or("none", Verdict::name)
+}
+
+pub fn live_servers(design: &DesignResult) -> usize {
+    design.servers.iter().filter(|server| server.live).count()
+}
+
+pub fn mode(mode: Mode) -> &'static str {
+    match mode {
+        Mode::Exact => "exact",
+        Mode::Sampled => "sampled",
+    }
+}
+
+/// How much was simulated, and how.
+pub fn extent(design: &DesignResult) -> String {
+    let time = format_duration((design.elapsed_s * 1e6).round() as Micros);
+    let how = match design.mode {
+        Mode::Exact => "exact mode".into(),
+        Mode::Sampled => format!("sampled mode, from {}", grouped(design.samples)),
+    };
+    format!("{} in {time} ({how})", counted(design.writes, "write"))
+}
+
+/// The mode and the seeds of the whole study.
+pub fn method(results: &Results) -> String {
+    let first = &results.designs[0];
+    let is_alike = results.designs.iter().all(|design| design.mode == first.mode);
+    let modes = if is_alike { mode(first.mode) } else { "exact and sampled" };
+    match &first.seeds {
+        None => format!("{modes} mode, seed {}", results.seed),
+        Some(seeds) => format!("{modes} mode, {} seeds from {}", seeds.count, results.seed),
+    }
+}
+
+pub fn log_extent(kept: usize, omitted: u64) -> String {
+    let kept = counted(kept as u64, "event");
+    match omitted {
+        0 => kept,
+        _ => format!("{kept}; {} routine ones, such as flushes, are omitted", grouped(omitted)),
+    }
+}
+
+/// The answer in a sentence or two.
+pub fn headline(results: &Results) -> String {
+    let sentences = [
+        (Some(Verdict::Even), "spreads its writes evenly", "spread their writes evenly"),
+        (Some(Verdict::Skewed), "is skewed", "are skewed"),
+        (Some(Verdict::Hot), "is hot", "are hot"),
+        (None, "has too few servers or writes to judge", "have too few servers or writes to judge"),
+    ];
+    let clauses = sentences.into_iter().filter_map(|(verdict, one, several)| {
+        let designs = results.designs.iter().filter(|design| design.verdict == verdict);
+        let names: Vec<&str> = designs.map(|design| design.name.as_str()).collect();
+        match names[..] {
+            [] => None,
+            [name] => Some(format!("{name} {one}")),
+            [ref first @ .., last] if first.len() < 3 => {
+                Some(format!("{} and {last} {several}", first.join(", ")))
+            }
+            _ => Some(format!("{} designs {several}", names.len())),
+        }
+    });
+    clauses.collect::<Vec<_>>().join("; ") + "."
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_keep_three_figures() {
+        let shown = [0.0, 0.254, 7.64, 950.4, 999.7, 12_540.0, 3.1e6].map(compact);
+        assert_eq!(shown, ["0", "0.25", "7.6", "950", "1k", "12.5k", "3.1M"]);
+        assert_eq!([0.5, 999.8, 61_000.0].map(latency), ["0.5ms", "1s", "1m 1s"]);
+    }
+}

@@ -1,0 +1,227 @@
+//! Where and when a table's writes fell, from a sample of their keys.
+//!
+//! Keys have no natural spacing, so the axis is made for the run. Half of its length is shared
+//! equally among the regions that the table was created with, which keeps unwritten ones in sight;
+//! the other half goes by distinct sampled keys, which makes a rising key a straight diagonal.
+
+use std::ops::Range;
+
+use super::Run;
+use crate::base::Diagnostic;
+use crate::base::random::{spread, stream_id};
+use crate::base::units::{Micros, seconds};
+use crate::cluster::TableId;
+use crate::key::{KeyBatch, KeyRange};
+use crate::sim::Outcome;
+use crate::workload::KeyMaker;
+
+/// A sample stops growing at about this many bytes of keys.
+const MAX_SAMPLE_BYTES: u64 = 32 << 20;
+
+/// Some of a table's writes.
+#[derive(Clone, Debug, Default)]
+pub struct KeySamples {
+    pub keys: KeyBatch,
+    /// When each was sent.
+    pub times: Vec<Micros>,
+    /// How many writes each stands for.
+    pub weight: f64,
+}
+
+impl KeySamples {
+    /// Up to `count` of the writes that the run sent to `table`, evenly through the stream.
+    pub fn of(run: &Run, table: TableId, count: u64) -> Result<Self, Diagnostic> {
+        let (workload, spec) = (&run.plan.workload, &run.design.tables[table].key);
+        let sent = run.outcome.writes + run.outcome.failed;
+        let choose = |count| spread(stream_id(run.plan.seed, "heatmap"), 0..sent, count);
+        let mut maker = KeyMaker::new(workload);
+        let longest = maker.rowkeys_at(spec, choose(64))?.iter().map(<[u8]>::len).max();
+        let indexes = choose(count.min(MAX_SAMPLE_BYTES / longest.unwrap_or(1) as u64));
+        let time = |&index: &u64| match run.design.cluster.capacity {
+            None => workload.schedule.due(index),
+            Some(_) => workload.schedule.due(index).max(sent_at(&run.outcome, index)),
+        };
+        Ok(Self {
+            times: indexes.iter().map(time).collect(),
+            weight: sent as f64 / indexes.len().max(1) as f64,
+            keys: maker.rowkeys_at(spec, indexes)?,
+        })
+    }
+}
+
+/// When a write was sent, if those of its step went at an even pace.
+fn sent_at(outcome: &Outcome, index: u64) -> Micros {
+    let step = outcome.steps.partition_point(|step| step.position <= index);
+    let before = outcome.steps[..step].last().map_or((0, 0), |it| (it.at, it.position));
+    let after = &outcome.steps[step];
+    let share = (index - before.1) as f64 / (after.position - before.1) as f64;
+    before.0 + (share * (after.at - before.0) as f64) as Micros
+}
+
+/// Maps keys to positions from 0 to 1.
+#[derive(Clone, Debug)]
+pub struct KeyAxis {
+    /// Rising, from the empty key.
+    marks: KeyBatch,
+    /// Where each mark starts, then 1.
+    positions: Vec<f64>,
+}
+
+impl KeyAxis {
+    /// Both lists rise without repeats, and the first of `starts` is empty.
+    fn new(starts: &[&[u8]], keys: &[&[u8]]) -> Self {
+        let by_keys = if keys.is_empty() { 0.0 } else { 0.5 };
+        let (mut marks, mut positions) = (KeyBatch::default(), Vec::new());
+        let (mut rest, mut position) = (keys, 0.0);
+        for (region, start) in starts.iter().enumerate() {
+            let end = starts.get(region + 1);
+            let own;
+            (own, rest) = rest.split_at(rest.partition_point(|key| end.is_none_or(|it| key < it)));
+            let length = (1.0 - by_keys) / starts.len() as f64
+                + by_keys * own.len() as f64 / keys.len().max(1) as f64;
+            if own.first() != Some(start) {
+                marks.push(start);
+                positions.push(position);
+            }
+            for (rank, key) in own.iter().enumerate() {
+                marks.push(key);
+                positions.push(position + length * rank as f64 / own.len() as f64);
+            }
+            position += length;
+        }
+        positions.push(1.0);
+        Self { marks, positions }
+    }
+
+    /// The first mark that is not below `key`.
+    fn mark_from(&self, key: &[u8]) -> usize {
+        let (mut low, mut high) = (0, self.marks.len());
+        while low < high {
+            let middle = low.midpoint(high);
+            (low, high) =
+                if self.marks.get(middle) < key { (middle + 1, high) } else { (low, middle) };
+        }
+        low
+    }
+
+    pub fn position(&self, key: &[u8]) -> f64 {
+        self.positions[self.mark_from(key)]
+    }
+
+    pub fn extent(&self, range: &KeyRange) -> Range<f64> {
+        let end = if range.end.is_empty() { 1.0 } else { self.position(&range.end) };
+        self.position(&range.start)..end
+    }
+
+    /// The key that is drawn at `position`.
+    pub fn key_at(&self, position: f64) -> &[u8] {
+        let after = self.positions.partition_point(|&it| it <= position + 1e-9);
+        self.marks.get(after.min(self.marks.len()) - 1)
+    }
+}
+
+/// Requests a second, in equal bands of the key axis and equal columns of time.
+#[derive(Clone, Debug)]
+pub struct Grid {
+    pub bands: usize,
+    pub columns: usize,
+    pub elapsed: Micros,
+    /// Band after band.
+    pub rates: Vec<f64>,
+}
+
+impl Grid {
+    pub fn new(bands: usize, columns: usize, elapsed: Micros) -> Self {
+        Self { bands, columns, elapsed: elapsed.max(1), rates: vec![0.0; bands * columns] }
+    }
+
+    pub fn rate(&self, band: usize, column: usize) -> f64 {
+        self.rates[band * self.columns + column]
+    }
+
+    pub fn peak(&self) -> f64 {
+        self.rates.iter().copied().fold(0.0, f64::max)
+    }
+
+    /// Shares `requests` out among the bands that `extent` covers.
+    pub fn add(&mut self, extent: Range<f64>, at: Micros, requests: f64) {
+        let column = (at as f64 / self.elapsed as f64 * self.columns as f64) as usize;
+        let rate = requests * self.columns as f64 / seconds(self.elapsed);
+        // The margin keeps rounding from warming a neighbour that has no writes.
+        let low = extent.start * self.bands as f64 + 1e-7;
+        let high = (extent.end * self.bands as f64 - 1e-7).max(low + 1e-9);
+        for band in low as usize..high.ceil() as usize {
+            let share = (high.min(band as f64 + 1.0) - low.max(band as f64)) / (high - low);
+            let cell = band.min(self.bands - 1) * self.columns + column.min(self.columns - 1);
+            self.rates[cell] += rate * share;
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Heatmap {
+    pub table: TableId,
+    pub axis: KeyAxis,
+    pub writes: Grid,
+}
+
+impl Heatmap {
+    /// Of the outcome it reads only `history` and `elapsed`.
+    pub fn new(
+        samples: &KeySamples,
+        outcome: &Outcome,
+        table: TableId,
+        bands: usize,
+        columns: usize,
+    ) -> Self {
+        let first = outcome.history.iter().filter(|it| it.table == table && it.parents.is_empty());
+        let mut starts: Vec<&[u8]> = first.map(|life| &life.range.start[..]).collect();
+        starts.sort_unstable();
+        starts.dedup();
+        let mut timed: Vec<(&[u8], Micros)> =
+            samples.keys.iter().zip(samples.times.iter().copied()).collect();
+        timed.sort_unstable();
+        let rows = timed.chunk_by(|a, b| a.0 == b.0);
+        let axis = KeyAxis::new(&starts, &rows.clone().map(|row| row[0].0).collect::<Vec<_>>());
+        let (mut writes, mut mark) = (Grid::new(bands, columns, outcome.elapsed), 0);
+        for row in rows {
+            while axis.marks.get(mark) != row[0].0 {
+                mark += 1;
+            }
+            for &(_, at) in row {
+                writes.add(axis.positions[mark]..axis.positions[mark + 1], at, samples.weight);
+            }
+        }
+        Self { table, axis, writes }
+    }
+
+    /// The key at which each band starts.
+    pub fn band_keys(&self) -> impl Iterator<Item = &[u8]> {
+        let bands = self.writes.bands;
+        (0..bands).map(move |band| self.axis.key_at(band as f64 / bands as f64))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::units::SECOND;
+
+    #[test]
+    fn an_unwritten_region_keeps_its_share_of_half_the_axis() {
+        let axis = KeyAxis::new(&[b"", b"b", b"c", b"d"], &[b"b", b"b1", b"b2", b"b3", b"b4"]);
+        assert_eq!(axis.extent(&KeyRange::new("", "b")), 0.0..0.125);
+        assert_eq!(axis.extent(&KeyRange::new("b", "c")), 0.125..0.75);
+        assert_eq!(axis.extent(&KeyRange::new("d", "")), 0.875..1.0);
+        assert_eq!((axis.position(b"b2"), axis.key_at(0.4)), (0.375, &b"b2"[..]));
+    }
+
+    #[test]
+    fn requests_are_shared_among_the_bands_that_they_cover() {
+        let mut grid = Grid::new(4, 2, 20 * SECOND);
+        grid.add(0.125..0.5, 15 * SECOND, 300.0);
+        let rates: Vec<f64> = grid.rates.iter().map(|rate| rate.round()).collect();
+        assert_eq!(rates, [0.0, 10.0, 0.0, 20.0, 0.0, 0.0, 0.0, 0.0]);
+        assert_eq!(grid.rate(2, 1), 0.0);
+    }
+}

@@ -2,7 +2,9 @@
 
 use super::clock::Task;
 use super::rows::RowStore;
-use super::{Cluster, EventKind, MoveCause, RegionId, RegionState, Server, ServerId, ServerState};
+use super::{
+    Cluster, EventKind, MoveCause, Region, RegionId, RegionState, Server, ServerId, ServerState,
+};
 use crate::base::units::{Micros, SECOND};
 
 impl<R: RowStore> Cluster<R> {
@@ -50,6 +52,7 @@ impl<R: RowStore> Cluster<R> {
     }
 
     fn in_key_order(&self, server: ServerId) -> Vec<RegionId> {
-        self.current_regions().filter(|&region| self.regions[region].server == server).collect()
+        let is_held = |it: &Region<R>| it.server == server && self.tables[it.table].is_enabled;
+        self.current_regions().filter(|&region| is_held(&self.regions[region])).collect()
     }
 }

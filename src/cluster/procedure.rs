@@ -8,6 +8,7 @@ use super::split::Split;
 use super::{
     Cluster, EventKind, FlushCause, MoveCause, RegionId, RegionState, ServerId, ServerState,
 };
+use crate::base::units::Micros;
 
 const SEQUENCE_IDS_PER_OPEN: f64 = 3.0;
 
@@ -47,15 +48,21 @@ impl<R: RowStore> Cluster<R> {
         });
         let mut flushed_at = self.clock.now;
         for region in regions.clone() {
-            self.stop_serving(region, RegionState::Closed);
-            let server = self.regions[region].server;
-            self.record(EventKind::Closed { region, server });
-            flushed_at = flushed_at.max(self.start_flush(region, FlushCause::Close));
-            self.end_flush(region);
-            self.resume_flushes(server);
-            self.resume_compactions(server);
+            flushed_at = flushed_at.max(self.close_region(region));
         }
         self.after(flushed_at - self.clock.now + outage, Task::Reopen(number));
+    }
+
+    /// Returns when its last flush ends.
+    pub(super) fn close_region(&mut self, region: RegionId) -> Micros {
+        self.stop_serving(region, RegionState::Closed);
+        let server = self.regions[region].server;
+        self.record(EventKind::Closed { region, server });
+        let flushed_at = self.start_flush(region, FlushCause::Close);
+        self.end_flush(region);
+        self.resume_flushes(server);
+        self.resume_compactions(server);
+        flushed_at
     }
 
     pub(super) fn stop_serving(&mut self, region: RegionId, state: RegionState) {

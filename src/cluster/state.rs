@@ -80,6 +80,7 @@ impl<R: RowStore> Cluster<R> {
         descriptor: TableDescriptor,
         split_keys: &[Vec<u8>],
     ) -> Result<TableId, Fault> {
+        self.check_new_table(&descriptor, split_keys)?;
         let (table, families) = (self.tables.len(), descriptor.families.len());
         let config = descriptor.config(&self.spec.config)?;
         let shared = R::Shared::default();
@@ -89,6 +90,7 @@ impl<R: RowStore> Cluster<R> {
             meta: Meta::default(),
             compression: 1.0,
             shared,
+            is_enabled: true,
         });
         let bounds: Vec<&[u8]> = [&[][..]]
             .into_iter()

@@ -3,6 +3,7 @@
 use super::hfile::Layout;
 use super::rows::{Context, Retention, RowStore};
 use super::{Clock, Config, Meta, TableDescriptor};
+use crate::base::Fault;
 
 pub type TableId = usize;
 
@@ -14,9 +15,39 @@ pub struct Table<R: RowStore> {
     /// Bytes before compression for each byte on disk.
     pub compression: f64,
     pub shared: R::Shared,
+    /// The regions of a disabled table are closed.
+    pub is_enabled: bool,
 }
 
 impl<R: RowStore> Table<R> {
+    /// The family's place in the descriptor.
+    pub fn find_family(&self, name: &str) -> Result<usize, Fault> {
+        let mut names = self.descriptor.families.iter().map(|family| family.name.as_str());
+        let known = names.clone();
+        names.position(|it| it == name).ok_or_else(|| Fault::unknown("column family", name, known))
+    }
+
+    /// Refuses a table that serves no requests.
+    pub fn check_enabled(&self) -> Result<(), Fault> {
+        self.check_exists()?;
+        if self.is_enabled {
+            return Ok(());
+        }
+        let name = &self.descriptor.name;
+        Err(Fault::new(
+            format!("table `{name}` is disabled"),
+            format!("first run: enable '{name}'"),
+        ))
+    }
+
+    pub(super) fn check_exists(&self) -> Result<(), Fault> {
+        if !self.meta.regions().is_empty() {
+            return Ok(());
+        }
+        let message = format!("table `{}` has been dropped", self.descriptor.name);
+        Err(Fault::new(message, "a table that is created again or truncated has a new id"))
+    }
+
     /// What a read of `family` sees now.
     pub fn retention(&self, family: usize, clock: Clock) -> Retention {
         let family = &self.descriptor.families[family];

@@ -1,5 +1,7 @@
 //! Rows kept one by one, so that blocks and split points are HBase's to the byte.
 
+use std::borrow::Cow;
+
 use super::{Cell, CellLog, Census, Context, Fate, RowStore, Scanner, Written};
 use crate::cluster::Head;
 use crate::cluster::hfile::{Contents, Layout, block_overhead};
@@ -21,19 +23,30 @@ pub struct ExactFile {
 }
 
 impl Exact {
-    /// Every cell of `range` in the memstore and the files, in HBase's order, judged by no one yet.
-    pub fn cells_in(&self, files: &[&ExactFile], range: &KeyRange, log: &CellLog) -> Vec<Cell> {
+    /// The cells of `range` in each file and in the memstore, each in HBase's order.
+    pub(in crate::cluster) fn runs_in<'a>(
+        &self,
+        files: &[&'a ExactFile],
+        range: &KeyRange,
+        log: &CellLog,
+    ) -> Vec<Cow<'a, [Cell]>> {
         let (start, end) = (Head::of(&range.start), Head::of(&range.end));
         let is_below = |cell: &Cell| log.is_before(cell, start, &range.start);
         let is_short_of_end =
             |cell: &Cell| range.end.is_empty() || log.is_before(cell, end, &range.end);
-        let mut parts = Vec::with_capacity(files.len());
-        for file in files {
+        let parts = files.iter().map(|file| {
             let from_start = &file.cells[file.cells.partition_point(is_below)..];
-            parts.push(&from_start[..from_start.partition_point(is_short_of_end)]);
-        }
-        let mut cells = parts.concat();
-        cells.extend(self.memstore.iter().filter(|cell| !is_below(cell) && is_short_of_end(cell)));
+            Cow::Borrowed(&from_start[..from_start.partition_point(is_short_of_end)])
+        });
+        let unflushed = self.memstore.iter().filter(|it| !is_below(it) && is_short_of_end(it));
+        let mut unflushed: Vec<Cell> = unflushed.copied().collect();
+        unflushed.sort_unstable_by(|a, b| log.compare(a, b));
+        parts.chain([unflushed.into()]).collect()
+    }
+
+    /// Every cell of `range` in the memstore and the files, in HBase's order, judged by no one yet.
+    fn cells_in(&self, files: &[&ExactFile], range: &KeyRange, log: &CellLog) -> Vec<Cell> {
+        let mut cells = self.runs_in(files, range, log).concat();
         merge_runs(&mut cells, log);
         cells
     }

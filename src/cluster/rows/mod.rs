@@ -1,6 +1,7 @@
 //! What a store holds. The cluster's rules are written once, over either kind of rows.
 
 mod cell;
+mod cursor;
 mod exact;
 mod recurrence;
 mod sampled;
@@ -8,6 +9,7 @@ mod samples;
 mod scanner;
 
 pub use cell::{Cell, CellKind, CellLog, NewCell, Value};
+pub(super) use cursor::Cursor;
 pub use exact::Exact;
 pub use recurrence::{Chance, Recurrence};
 pub use sampled::{Sampled, Stream};

@@ -8,4 +8,5 @@ pub mod cases;
 mod capacity;
 mod invariants;
 mod measured_run;
+mod model;
 mod sampling;

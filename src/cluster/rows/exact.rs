@@ -45,7 +45,7 @@ impl Exact {
     }
 
     /// Every cell of `range` in the memstore and the files, in HBase's order, judged by no one yet.
-    fn cells_in(&self, files: &[&ExactFile], range: &KeyRange, log: &CellLog) -> Vec<Cell> {
+    pub fn cells_in(&self, files: &[&ExactFile], range: &KeyRange, log: &CellLog) -> Vec<Cell> {
         let mut cells = self.runs_in(files, range, log).concat();
         merge_runs(&mut cells, log);
         cells

@@ -46,6 +46,8 @@ limits! {
     VALUE_SIZE = 10 * MIB, "bytes in a value", "HBase's client refuses a cell over 10 MiB too";
     CELLS = 100_000, "cells in a write", "spread a row this wide over several writes with `column`";
     DATA_FILE = GIB, "bytes in a data file", "replay a slice of it, and set `duration` to repeat the rows";
+    COLUMNS = 10_000, "columns in a data file", "keep the columns that the keys use";
+    DATA_VALUES = 250_000_000, "values in a data file", "keep the columns that the keys use";
     TEXT_FILE = 16 * MIB, "bytes in a scenario, settings or splits file", "check that this is the file you meant";
     STATEMENT_DEPTH = 64, "levels in a statement", "simplify it, or name its parts with variables";
     STATEMENT_SIZE = 256 * MIB, "bytes built by a statement", "shorten its ranges and loops";

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use csv::{ByteRecord, Reader, ReaderBuilder};
 
 use crate::base::text::counted;
-use crate::base::{Diagnostic, Fault, Source};
+use crate::base::{Diagnostic, Fault, Source, limits};
 use crate::expr::Columns;
 use crate::key::{KeyBatch, unescape};
 use crate::workload::DataFile;
@@ -55,8 +55,12 @@ impl Layout {
     }
 }
 
+/// As text, and no more of them than it takes to refuse the file.
 fn cells(row: &ByteRecord) -> Vec<String> {
-    row.iter().map(|cell| String::from_utf8_lossy(cell.trim_ascii()).into_owned()).collect()
+    row.iter()
+        .take(limits::COLUMNS.most as usize + 1)
+        .map(|cell| String::from_utf8_lossy(cell.trim_ascii()).into_owned())
+        .collect()
 }
 
 fn is_blank(cell: &[u8]) -> bool {
@@ -99,12 +103,15 @@ pub(super) fn read_table(source: &Source, layout: &Layout) -> Result<Rows, Diagn
     let (separator, header) = find_header(text, layout).ok_or_else(|| no_rows(source))?;
     let has_header = layout.names.is_empty();
     let names = if has_header { cells(&header) } else { layout.names.clone() };
+    let first = start_of(&header, text).0;
+    limits::COLUMNS
+        .check(names.len() as u64)
+        .map_err(|fault| source.blame(fault.at(first..first)))?;
     let needed = names.iter().rposition(|name| layout.uses(name)).map_or(0, |last| last + 1);
     // Spaces that line the header up are no part of the values either.
     let is_padded = header.iter().skip(1).any(|cell| cell.starts_with(b" "));
     let (mut values, mut lines) = (vec![KeyBatch::default(); names.len()], Vec::new());
     let (mut reader, mut row) = (reader(text, separator), ByteRecord::new());
-    let first = start_of(&header, text).0;
     while reader
         .read_byte_record(&mut row)
         .expect("a flexible reader of bytes in memory cannot fail")
@@ -114,7 +121,8 @@ pub(super) fn read_table(source: &Source, layout: &Layout) -> Result<Rows, Diagn
             continue;
         }
         let span = start..reader.position().byte() as usize;
-        check_row(&row, &text[span.clone()], needed, names.len())
+        let size = limits::DATA_VALUES.check((lines.len() * names.len()) as u64);
+        size.and(check_row(&row, &text[span.clone()], needed, names.len()))
             .map_err(|fault| source.blame(fault.at(span)))?;
         for (at, column) in values.iter_mut().enumerate() {
             let cell = row.get(at).unwrap_or_default();

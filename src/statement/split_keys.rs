@@ -17,6 +17,9 @@ pub struct SplitKeys {
 
 /// Reads the text of a SPLITS_FILE. Blank lines at its end are let go; any other is an empty key.
 pub fn splits_file(text: &str) -> Result<SplitKeys, Fault> {
+    if text.trim().is_empty() {
+        return Err(Fault::new("the file has no split keys", "give one key a line").at(0..0));
+    }
     let mut start = 0;
     let lines = text.trim_end_matches(['\r', '\n']).split_inclusive('\n').map(|line| {
         let key = line.trim_end_matches(['\r', '\n']);
@@ -25,7 +28,17 @@ pub fn splits_file(text: &str) -> Result<SplitKeys, Fault> {
         (key.into(), span)
     });
     // One line past the limit is enough to refuse the file.
-    read(&lines.take(limits::REGIONS.most as usize).collect::<Vec<_>>())
+    let lines: Vec<(RubyString, _)> = lines.take(limits::REGIONS.most as usize).collect();
+    let mut split_keys = read(&lines)?;
+    // A lone space is how a key of the byte 0x20 prints; other outer blanks are seldom meant.
+    let is_padded = |key: &[u8]| key != b" " && key.trim_ascii() != key && !key.contains(&b'\\');
+    if let Some((key, span)) = lines.iter().find(|(key, _)| is_padded(&key.bytes)) {
+        let message = format!("HBase keeps the blanks in the split key {}", ruby_key(&key.bytes));
+        split_keys
+            .traps
+            .push(Fault::new(message, r"remove them, or write each as \x20").at(span.clone()));
+    }
+    Ok(split_keys)
 }
 
 pub(super) fn read(typed: &[(RubyString, Range<usize>)]) -> Result<SplitKeys, Fault> {

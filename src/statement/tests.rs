@@ -175,6 +175,7 @@ fn a_splits_file_is_not_trimmed() {
         splits_file("b \r\n#a\r\n\\x80\r\n\r\n").unwrap().keys,
         [&b"#a"[..], b"b ", b"\x80"]
     );
+    assert!(splits_file("a\n  \nb").unwrap().traps[0].message.contains("blanks"));
     assert_eq!(splits_file("a\n\nb\n").unwrap_err().span, Some(2..2));
 }
 

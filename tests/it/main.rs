@@ -1,6 +1,7 @@
 //! The integration tests, linked as one binary.
 
 mod fidelity;
+mod input;
 mod language;
 
 pub mod cases;

@@ -6,7 +6,12 @@ use crate::base::{Diagnostic, Fault};
 
 pub(super) fn check_table(table: &Node, settings: &[Setting]) -> Result<(), Diagnostic> {
     for node in table.children() {
-        let setting = find(&node.name, settings).map_err(|fault| node.blame_name(fault))?;
+        let setting = find(&node.name, settings).map_err(|mut fault| {
+            if node.text().ends_with(')') && !fault.hint.starts_with("did you") {
+                fault.hint = "a field goes under [workload.fields]".into();
+            }
+            node.blame_name(fault)
+        })?;
         check_value(node, &setting.shape)?;
     }
     for group in RIVALS {

@@ -4,7 +4,7 @@ use super::Loader;
 use super::node::{Node, Result};
 use super::site::read_site;
 use crate::base::{Fault, limits};
-use crate::cluster::{Capacity, ClusterSpec};
+use crate::cluster::{Capacity, ClusterSpec, Config};
 
 const SANITY_CHECKS: &str = "hbase.table.sanity.checks";
 
@@ -51,7 +51,7 @@ impl Cluster {
     }
 
     pub fn models(key: &str) -> bool {
-        key == SANITY_CHECKS || crate::cluster::Config::keys().any(|known| known == key)
+        key == SANITY_CHECKS || Config::keys().any(|known| known == key)
     }
 
     pub fn set(&mut self, key: &str, value: &str) -> std::result::Result<(), Fault> {

@@ -18,6 +18,7 @@ mod rows;
 mod schema;
 mod settings;
 mod site;
+mod splits;
 mod workload;
 mod ycsb;
 
@@ -61,6 +62,11 @@ pub fn load(name_or_path: impl AsRef<Path>, overrides: &[String]) -> Result<Scen
             "check the path; `regionsim examples` lists the built-in ones"
         };
         return Err(Fault::new(format!("there is no scenario `{name}`"), hint).into());
+    }
+    if [".csv", ".tsv", ".csv.gz"].iter().any(|ending| name.to_lowercase().ends_with(ending)) {
+        let hint =
+            format!("start from `regionsim examples flights`, and set file = '{name}' there");
+        return Err(Fault::new(format!("`{name}` is a data file, not a scenario"), hint).into());
     }
     let files = Files { folder: path.parent().unwrap_or(path).into(), inputs: vec![path.into()] };
     build(read_text(path, limits::TEXT_FILE)?, overrides, files)

@@ -22,12 +22,13 @@ pub(super) struct Pace {
 impl Pace {
     /// From `rate` or the phases.
     pub fn from_rate(table: &Node, cluster: &ClusterSpec, default_rate: f64) -> Result<Self> {
-        let start_ms = table.read("start", |start| start.with(|text| parse_millis(text, None)))?;
+        let start_ms = table.read("start", |start| {
+            let ms = parse_millis(start.text(), None)
+                .ok()
+                .filter(|ms| ms.unsigned_abs() < 10u64.pow(14));
+            ms.ok_or_else(|| start.unsuitable("a date, such as \"2024-01-01T00:00:00Z\""))
+        })?;
         let start_ms = start_ms.unwrap_or(DEFAULT_START_MS);
-        if let Some(start) = table.get("start").filter(|_| start_ms.unsigned_abs() > 10u64.pow(14))
-        {
-            return Err(start.unsuitable("a date, such as \"2024-01-01T00:00:00Z\""));
-        }
         let at_most = table.get("rate").filter(|rate| rate.text().eq_ignore_ascii_case("max"));
         let rate = match (at_most, &cluster.capacity) {
             (Some(_), Some(capacity)) => cluster.servers as f64 * capacity.writes,

@@ -10,7 +10,7 @@ use super::pace::{DEFAULT_RATE, Pace};
 use super::rows::{Layout, Rows, read_keys, read_table};
 use super::ycsb::{Phases, Ycsb};
 use crate::base::units::{parse_size, seconds};
-use crate::base::{Fault, limits};
+use crate::base::{Fault, Source, limits};
 use crate::cluster::ClusterSpec;
 use crate::expr::{Columns, Fields};
 use crate::workload::{Extent, Pick, Read, Workload};
@@ -80,7 +80,7 @@ pub(super) fn read_workload(
     Ok(workload)
 }
 
-fn read_data(table: &Node, path: &Node, loader: &mut Loader) -> Result<crate::base::Source> {
+fn read_data(table: &Node, path: &Node, loader: &mut Loader) -> Result<Source> {
     let encoding = table.read("encoding", |name| {
         let wanted = "a name such as \"utf-16le\", \"windows-1252\", \"gbk\" or \"shift_jis\"";
         Encoding::for_label_no_replacement(name.text().as_bytes())

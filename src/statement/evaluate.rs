@@ -1,9 +1,11 @@
 //! Working out a statement's arguments, within a budget.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
-use super::syntax::{self, Block, Call, Expression, Node, unsupported};
-use super::{Kind, RubyString, Statement, Value, format, methods};
+use super::cursor::unsupported;
+use super::tree::{Block, Call, Expression, Node};
+use super::{Kind, RubyString, Statement, Value, format, methods, syntax};
 use crate::base::{Fault, limits};
 
 /// What `name = value` has set so far.
@@ -107,7 +109,7 @@ impl Evaluator<'_> {
         }
     }
 
-    fn variable(&self, name: &str, span: &std::ops::Range<usize>) -> Result<Kind, Fault> {
+    fn variable(&self, name: &str, span: &Range<usize>) -> Result<Kind, Fault> {
         let Some(value) = self.variables.get(name) else {
             let hint =
                 format!("put text in quotes, as '{name}', or set it first with `{name} = ...`");
@@ -162,7 +164,7 @@ fn no_command(expression: &Expression) -> Fault {
 
 impl Value {
     /// A variable may have been set by other text, in which its spans meant something else.
-    fn move_to(&mut self, span: &std::ops::Range<usize>) {
+    fn move_to(&mut self, span: &Range<usize>) {
         self.span = span.clone();
         match &mut self.kind {
             Kind::Array(items) => items.iter_mut().for_each(|item| item.move_to(span)),

@@ -1,6 +1,6 @@
 //! Ruby's `format` and `pack`, for the directives that make keys.
 
-use super::syntax::unsupported;
+use super::cursor::unsupported;
 use super::{Kind, RubyString, Value};
 use crate::base::{Fault, limits};
 

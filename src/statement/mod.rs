@@ -6,6 +6,7 @@
 mod admin;
 mod attributes;
 mod create;
+mod cursor;
 mod evaluate;
 mod format;
 mod methods;
@@ -13,6 +14,7 @@ mod render;
 mod split_keys;
 mod strings;
 mod syntax;
+mod tree;
 mod value;
 
 use std::ops::{Range, RangeInclusive};

@@ -1,6 +1,7 @@
 //! Ruby's string literals. Each reader starts just past the opening mark.
 
-use super::syntax::{Expression, Node, Parser};
+use super::cursor::Parser;
+use super::tree::{Expression, Node};
 use super::{Kind, RubyString};
 use crate::base::Fault;
 

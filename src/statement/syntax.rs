@@ -3,65 +3,13 @@
 use std::ops::Range;
 
 use super::Kind;
-use crate::base::{Fault, limits};
-
-pub(super) struct Expression {
-    pub node: Node,
-    pub span: Range<usize>,
-}
-
-pub(super) enum Node {
-    Literal(Kind),
-    Interpolated(Vec<Expression>),
-    Array(Vec<Expression>),
-    Hash(Vec<(Expression, Expression)>),
-    Sequence(Vec<Expression>),
-    Assign(String, Box<Expression>),
-    /// A variable, a command, a method or an operator.
-    Call(Box<Call>),
-}
-
-pub(super) struct Call {
-    pub receiver: Option<Expression>,
-    pub name: String,
-    pub name_span: Range<usize>,
-    pub arguments: Vec<Expression>,
-    pub block: Option<Block>,
-}
-
-pub(super) struct Block {
-    pub parameter: String,
-    pub body: Expression,
-}
+use super::cursor::{Parser, UNSUPPORTED_WORDS, unsupported};
+use super::tree::{Block, Call, Expression, Node};
+use crate::base::Fault;
 
 /// From the loosest to the tightest; a longer operator stands before its own first character.
 const OPERATORS: [&[&str]; 6] =
     [&["...", ".."], &["&"], &["<<", ">>"], &["+", "-"], &["*", "/", "%"], &["**"]];
-
-const UNSUPPORTED_WORDS: [&str; 16] = [
-    "if",
-    "unless",
-    "while",
-    "until",
-    "case",
-    "def",
-    "class",
-    "module",
-    "begin",
-    "import",
-    "java_import",
-    "include",
-    "require",
-    "lambda",
-    "proc",
-    "org",
-];
-
-pub(super) fn unsupported(what: &str, span: Range<usize>) -> Fault {
-    let hint =
-        "statements take literals, variables, arithmetic, ranges and blocks: write the values out";
-    Fault::new(format!("{what} is Ruby that the simulator does not support"), hint).at(span)
-}
 
 /// Whether `text` stops in the middle of a statement, so that a prompt should ask for another line.
 pub fn is_incomplete(text: &str) -> bool {
@@ -73,119 +21,7 @@ pub(super) fn parse(text: &str) -> Result<Expression, Fault> {
     Parser::new(text).sequence("")
 }
 
-pub(super) struct Parser<'a> {
-    text: &'a str,
-    pub at: usize,
-    depth: u64,
-    /// The text ended where more was needed.
-    pub ran_out: bool,
-}
-
-impl<'a> Parser<'a> {
-    fn new(text: &'a str) -> Self {
-        Self { text, at: 0, depth: 0, ran_out: false }
-    }
-
-    pub fn rest(&self) -> &'a str {
-        &self.text[self.at..]
-    }
-
-    pub fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
-        let rest = self.rest();
-        let taken = &rest[..rest.find(|c| !wanted(c)).unwrap_or(rest.len())];
-        self.at += taken.len();
-        taken
-    }
-
-    /// Passes blanks and comments, and line ends too if `lines`.
-    fn skip(&mut self, lines: bool) {
-        loop {
-            self.take_while(|c| c.is_whitespace() && (lines || c != '\n'));
-            let rest = self.rest();
-            match rest.strip_prefix('\\').map(|after| after.trim_start_matches('\r')) {
-                Some(after) if after.len() > 1 && after.starts_with('\n') => {
-                    self.at = self.text.len() - after.len() + 1;
-                }
-                _ if rest.starts_with('#') => _ = self.take_while(|c| c != '\n'),
-                _ => return,
-            }
-        }
-    }
-
-    fn peek_word(&self) -> &'a str {
-        let rest = self.rest();
-        &rest[..rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(rest.len())]
-    }
-
-    /// Whether `token` comes next on this line.
-    fn sees(&mut self, token: &str) -> bool {
-        self.skip(false);
-        match token.chars().next() {
-            None => self.rest().is_empty(),
-            Some('a'..='z') => self.peek_word() == token,
-            Some(_) => self.rest().starts_with(token),
-        }
-    }
-
-    /// Takes `token` if it comes next on this line, and otherwise stays put, so spans end tightly.
-    fn eat(&mut self, token: &str) -> bool {
-        let before = self.at;
-        let seen = self.sees(token);
-        self.at = if seen { self.at + token.len() } else { before };
-        seen
-    }
-
-    fn name(&mut self) -> Result<String, Fault> {
-        self.skip(false);
-        let word = self.peek_word();
-        if word.is_empty() {
-            return Err(self.expected("a name"));
-        }
-        self.at += word.len();
-        Ok(word.into())
-    }
-
-    fn expected(&mut self, wanted: &str) -> Fault {
-        self.skip(false);
-        self.ran_out = matches!(self.rest().trim_end(), "" | "\\");
-        let Some(next) = self.rest().chars().next().filter(|_| !self.ran_out) else {
-            let end = self.text.trim_end().len();
-            let last = self.text.floor_char_boundary(end.saturating_sub(1));
-            return Fault::new("the statement is not finished", format!("add {wanted}"))
-                .at(last..end);
-        };
-        let found = match self.peek_word() {
-            "" => &self.rest()[..next.len_utf8()],
-            word => word,
-        };
-        let span = self.at..self.at + found.len();
-        let hint = match next {
-            _ if UNSUPPORTED_WORDS.contains(&found) => {
-                return unsupported(&format!("`{found}`"), span);
-            }
-            '?' | '<' | '>' | '!' | '|' | '^' | '$' | '@' | '`' | '/' | '%' | '~' => {
-                return unsupported(&format!("`{found}` here"), span);
-            }
-            '‘' | '’' | '“' | '”' => {
-                "use plain quotes: these came from a web page or a word processor"
-            }
-            '=' => "a hash pairs a key and its value with `=>`",
-            _ => "check the commas, quotes and brackets",
-        };
-        let found = if next == '\n' { "the end of the line".into() } else { format!("`{found}`") };
-        Fault::new(format!("expected {wanted}, not {found}"), hint).at(span)
-    }
-
-    pub fn since(&self, start: usize, node: Node) -> Expression {
-        Expression { node, span: start..self.at }
-    }
-
-    /// Counts one more level of the tree, whose depth is that of the evaluator's stack.
-    fn descend(&mut self) -> Result<(), Fault> {
-        self.depth += 1;
-        limits::STATEMENT_DEPTH.check(self.depth).map(drop).map_err(|e| e.at(self.at..self.at + 1))
-    }
-
+impl Parser<'_> {
     /// Statements up to and including `closer`; an empty one is the end of the text.
     pub fn sequence(&mut self, closer: &str) -> Result<Expression, Fault> {
         let (start, depth) = (self.at, self.depth);

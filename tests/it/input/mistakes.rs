@@ -21,6 +21,7 @@ fn settings() {
     check(&Folder::with(&[]), &[
         ("[cluster]\nsevers = 4\nDESIGN\n", "s.toml:2:1", "unknown setting `severs`", "`servers`?"),
         ("[workload]\nservers = 4\nDESIGN\n", "s.toml:2:1", "unknown setting", "under cluster"),
+        ("[workload]\nid = 'seq()'\nDESIGN\n", "s.toml:2:1", "unknown setting", "[workload.fields]"),
         ("[cluster]\nservers = 2.5\nDESIGN\n", "s.toml:2:11", "cannot be `2.5`", "whole number"),
         ("[cluster]\nservers = [4]\nDESIGN\n", "s.toml:2:11", "cannot take", "a number"),
         ("[cluster.config]\nhbase.hregion.max.filesze = 1\nDESIGN\n", "s.toml:2:19", "unknown HBase", "max.filesize"),

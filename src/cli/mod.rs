@@ -57,6 +57,10 @@ pub fn main() -> ExitCode {
     // The stream drops colours where they are not wanted.
     let mut out = BufWriter::new(anstream::stdout());
     let result = command.run(&mut out);
-    let flushed = out.flush();
-    result.and_then(|status| Ok(flushed.and(Ok(status))?)).unwrap_or_else(Failure::exit)
+    match (result, out.flush()) {
+        (Err(failure), _) => failure.exit(),
+        // A closed pipe must not turn a failed expectation into a success.
+        (Ok(status), Err(error)) if status == ExitCode::SUCCESS => Failure::from(error).exit(),
+        (Ok(status), _) => status,
+    }
 }

@@ -63,6 +63,20 @@ fn every_scenario_is_built_in_and_its_copy_loads_anywhere() {
 }
 
 #[test]
+fn every_example_runs_and_none_fails_an_expectation() {
+    let folder = Folder::with(&[]);
+    for example in EXAMPLES {
+        let designs = regionsim::scenario::parse(example.text).unwrap().designs;
+        assert!(designs.iter().all(|design| !design.expect.is_empty()), "{}", example.name);
+        // Its first hour shows the same, in a fraction of the time.
+        let shorter =
+            if example.name == "production-month" { " --set workload.duration=1h" } else { "" };
+        let report = folder.stdout(&format!("run {}{shorter}", example.name));
+        assert!(designs.iter().all(|design| report.contains(&design.name)), "{report}");
+    }
+}
+
+#[test]
 fn schemas_and_completions_print() {
     let folder = Folder::with(&[]);
     for (subject, property) in [("scenario", "workload"), ("results", "designs")] {

@@ -112,6 +112,8 @@ pub struct RegionLife {
     pub first_server: ServerId,
     pub created_at: Micros,
     pub gone_at: Option<Micros>,
+    /// All that it took itself.
+    pub writes: f64,
 }
 
 #[derive(Clone, Debug)]

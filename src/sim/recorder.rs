@@ -152,6 +152,7 @@ fn history<R: RowStore>(cluster: &Cluster<R>) -> Vec<RegionLife> {
         first_server: region.first_server.unwrap_or(region.server),
         created_at: region.created_at,
         gone_at: region.gone_at,
+        writes: region.writes,
     });
     lives.collect()
 }

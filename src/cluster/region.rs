@@ -33,6 +33,8 @@ pub struct Region<R: RowStore> {
     pub writes: f64,
     /// Requests a second, as the workload last estimated them.
     pub read_rate: f64,
+    /// Since it was made.
+    pub reads: f64,
     pub range: KeyRange,
     pub parents: Vec<RegionId>,
     pub first_server: Option<ServerId>,
@@ -97,6 +99,7 @@ impl<R: RowStore> Region<R> {
             stores,
             writes: 0.0,
             read_rate: 0.0,
+            reads: 0.0,
             range,
             parents: Vec::new(),
             first_server: None,

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::reads::Readers;
 use super::recorder::Recorder;
 use super::writer::Writer;
 use super::{Burst, Design, Mode, Options, Outcome, Plan};
@@ -23,6 +24,7 @@ pub(super) struct Driver<'a, R: RowStore> {
     pub cluster: Cluster<R>,
     pub recorder: Recorder<'a>,
     pub writer: Writer,
+    readers: Readers<'a>,
     /// When a `duration` run stops.
     pub end: Micros,
     /// The scenario's events by time, each with its place in the plan.
@@ -62,6 +64,7 @@ impl<'a, R: RowStore> Driver<'a, R> {
             cluster,
             recorder: Recorder::new(&plan.workload, design.cluster.servers),
             writer: Writer::default(),
+            readers: Readers::new(&plan.workload, design)?,
             end: plan.workload.duration.unwrap_or(Micros::MAX),
             script: plan
                 .events
@@ -105,6 +108,7 @@ impl<'a, R: RowStore> Driver<'a, R> {
     fn do_own_work(&mut self) -> Result<(), Diagnostic> {
         let now = self.cluster.clock.now;
         if self.recorder.next_step() <= now {
+            self.readers.end_step(&mut self.cluster)?;
             self.recorder.end_step(&mut self.cluster);
             let by_writes = self.cluster.clock.position as f64 / self.plan.workload.writes as f64;
             (self.options.progress)(by_writes.max(now as f64 / self.end as f64));
@@ -187,7 +191,9 @@ impl<'a, R: RowStore> Driver<'a, R> {
         let workload = &self.plan.workload;
         let last = || self.writer.send_time(workload.span(), 0) as Micros;
         self.advance(workload.duration.unwrap_or_else(last), self.cluster.clock.position)?;
-        let outcome = self.recorder.finish(&mut self.cluster, mode, self.options.threads);
+        self.readers.end_step(&mut self.cluster)?;
+        let mut outcome = self.recorder.finish(&mut self.cluster, mode, self.options.threads);
+        outcome.reads = self.readers.finish(&self.cluster, &outcome)?;
         Ok((outcome, self.cluster))
     }
 }

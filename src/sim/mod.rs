@@ -6,6 +6,7 @@ mod exact;
 mod flow;
 mod outcome;
 mod plan;
+mod reads;
 mod recorder;
 mod recurrence;
 mod sampled;
@@ -16,6 +17,7 @@ use driver::Driver;
 pub use outcome::{Burst, FinalCluster, FinalRegion, Latency, Mode, NarratedEvent, Outcome};
 pub use outcome::{RegionAtStep, RegionLife, Step};
 pub use plan::{Design, Plan, ScheduledEvent, Splits, TableSpec, Trap};
+pub use reads::{ReadOutcome, ReadPosition, ReadsOutcome, read_positions};
 
 use crate::base::Diagnostic;
 use crate::cluster::rows::Exact;

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::ReadsOutcome;
 use crate::base::units::Micros;
 use crate::cluster::rows::{Exact, Sampled};
 use crate::cluster::{
@@ -44,6 +45,7 @@ pub struct Outcome {
     pub regions: Vec<FinalRegion>,
     /// By [`ServerId`].
     pub servers: Vec<ServerState>,
+    pub reads: ReadsOutcome,
     pub events: Vec<NarratedEvent>,
     /// Routine events for which the log had no room.
     pub events_omitted: u64,
@@ -101,6 +103,7 @@ pub struct RegionAtStep {
     pub memstore: f32,
     /// Since the region was made.
     pub writes: f64,
+    pub reads: f32,
 }
 
 #[derive(Clone, Debug)]

@@ -61,6 +61,7 @@ impl<'a> Recorder<'a> {
                 bytes: region.bytes_held(),
                 memstore: region.memstore.data as f32,
                 writes: region.writes,
+                reads: region.reads as f32,
             }
         });
         let step = Step {
@@ -133,6 +134,7 @@ impl<'a> Recorder<'a> {
             history: history(cluster),
             regions,
             servers: cluster.servers.iter().map(|server| server.state).collect(),
+            reads: Default::default(),
             events,
             events_omitted: cluster.log.omitted,
         }

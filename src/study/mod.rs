@@ -4,6 +4,7 @@ mod chance;
 mod figures;
 mod heat;
 pub mod heatmap;
+mod reads;
 mod results;
 mod runner;
 mod summary;

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::sim::{Latency, Mode};
+use crate::workload::Access;
 
 pub const FORMAT: u32 = 1;
 
@@ -142,11 +143,16 @@ pub struct StepResult {
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct ReadResult {
     pub name: String,
+    /// The table that serves it most cheaply.
+    pub table: String,
+    pub access: Access,
     /// A get is one.
     pub scans: f64,
     /// Distinct regions touched.
     pub regions: f64,
+    pub rows_read: f64,
     pub rows_read_per_row: f64,
+    /// Of the requests' visits to regions, after the run's first tenth.
     pub hot_share: f64,
     pub verdict: Option<Verdict>,
 }

@@ -4,7 +4,7 @@ use parking_lot::Mutex;
 
 use super::heat::{Judgement, ranks};
 use super::results::FORMAT;
-use super::{DesignResult, Results, figures, summary};
+use super::{DesignResult, Results, figures, reads, summary};
 use crate::base::units::format_duration;
 use crate::base::{Diagnostic, parallel};
 use crate::sim::{self, Design, Options, Outcome, Plan};
@@ -64,7 +64,8 @@ fn try_design(
 ) -> Result<Trial, Diagnostic> {
     let (outcome, _) = sim::run(&plan, design, options)?;
     let judgement = Judgement::of(&outcome.bursts, outcome.writes + outcome.failed);
-    let result = summary::summarise(design, &outcome, &judgement);
+    let mut result = summary::summarise(design, &outcome, &judgement);
+    reads::add(&mut result, &plan.workload, design, &outcome);
     Ok(Trial {
         result,
         judgement,

@@ -3,7 +3,7 @@
 use super::Workload;
 use crate::base::text::grouped;
 use crate::base::{Diagnostic, Fault, Place};
-use crate::expr::{EvalError, Evaluator, Records, Template};
+use crate::expr::{EvalError, Evaluator, Expr, Records, Template, Value};
 use crate::key::{KeyBatch, MAX_ROW_LENGTH};
 
 /// A template, and where the user wrote it.
@@ -44,6 +44,19 @@ impl<'a> KeyMaker<'a> {
         records: &Records,
     ) -> Result<KeyBatch, Diagnostic> {
         self.make(spec, records, 0)
+    }
+
+    /// The values of a part of a key, or of a field by which its table is read.
+    pub fn values(
+        &mut self,
+        spec: &KeySpec,
+        expr: &Expr,
+        records: &Records,
+    ) -> Result<Vec<Value>, Diagnostic> {
+        let values = self.evaluator.values(expr, records);
+        values.map_err(|error| {
+            self.blame(spec, EvalError { fault: Fault { span: None, ..error.fault }, ..error })
+        })
     }
 
     /// For each record, the chance of the random draws on which the keys depend.

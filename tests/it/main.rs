@@ -10,4 +10,5 @@ mod capacity;
 mod invariants;
 mod measured_run;
 mod model;
+mod reads;
 mod sampling;

@@ -1,4 +1,19 @@
-//! A kind of read, as a scenario declares it.
+//! Reads: as a scenario declares them, how a reader must ask a table for them, and what that costs.
+//!
+//! A [`ReadPlan`] comes from the key's template alone. At any point of the run it gives a
+//! [`Moment`], whose requests are lists of [`Scan`]s and which can count the rows that they read.
+
+mod cost;
+mod moment;
+mod order;
+mod pattern;
+mod plan;
+mod salt;
+
+pub use cost::ReadCost;
+pub use moment::{Moment, Requests};
+pub use pattern::{Access, Scan};
+pub use plan::ReadPlan;
 
 use crate::base::units::Micros;
 use crate::expr::FieldId;

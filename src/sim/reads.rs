@@ -1,0 +1,257 @@
+//! The load that reads put on the cluster. A read changes nothing, so none is carried out: at each
+//! step some hundreds of requests a server are routed, and stand for the step's own.
+
+use super::{Burst, Design, Outcome, Plan};
+use crate::base::Diagnostic;
+use crate::base::units::{Micros, SECOND, seconds};
+use crate::cluster::rows::RowStore;
+use crate::cluster::{Cluster, Meta, RegionId, TableId};
+use crate::key::KeyRange;
+use crate::workload::{Access, Moment, Read, ReadCost, ReadPlan, Scan, Workload};
+
+/// How many visits to regions a probe counts for each live server, and at most.
+const PROBE_VISITS: (u64, u64) = (250, 25_000);
+/// Rows are counted on this many writes; up to there, the counts are exact.
+const COST_SAMPLES: u64 = 1 << 16;
+/// And on this many, to choose among tables.
+const CHOICE_SAMPLES: u64 = 1 << 13;
+const REQUESTS_AT_A_TIME: u64 = 256;
+
+/// What the reads of a run came to.
+#[derive(Clone, Debug, Default)]
+pub struct ReadsOutcome {
+    /// One for each read of the workload.
+    pub each: Vec<ReadOutcome>,
+    /// Visits by a get or a scan, to the key range of each of [`Outcome::regions`] and to each
+    /// server. Both are empty without reads.
+    pub by_region: Vec<f64>,
+    pub by_server: Vec<f64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ReadOutcome {
+    /// The table that serves it most cheaply.
+    pub table: TableId,
+    /// At the end of the run, as the next.
+    pub cost: ReadCost,
+    /// Distinct regions for one request.
+    pub regions: f64,
+    /// One for each step; `first` is the write at which the step began.
+    pub bursts: Vec<Burst>,
+}
+
+impl Design {
+    pub fn read_plan<'a>(
+        &'a self,
+        workload: &'a Workload,
+        read: &'a Read,
+        table: TableId,
+    ) -> ReadPlan<'a> {
+        let spec = &self.tables[table];
+        let ttl = spec.descriptor.families[0].ttl_seconds.map(|ttl| Micros::from(ttl) * SECOND);
+        ReadPlan::new(workload, read, &spec.key, ttl)
+    }
+
+    /// The table that serves a read with the least effort, with a rough count of that effort.
+    pub fn cheapest_table(
+        &self,
+        workload: &Workload,
+        read: &Read,
+    ) -> Result<(TableId, ReadCost), Diagnostic> {
+        let cost = |table| {
+            self.read_plan(workload, read, table).at(workload.writes)?.cost(CHOICE_SAMPLES, None)
+        };
+        (1..self.tables.len()).try_fold((0, cost(0)?), |best, table| {
+            let cost = cost(table)?;
+            // An index must win by more than a sample's noise.
+            Ok(if cost.effort() < 0.9 * best.1.effort() { (table, cost) } else { best })
+        })
+    }
+}
+
+struct Reader<'a> {
+    rate: f64,
+    table: TableId,
+    plan: ReadPlan<'a>,
+    bursts: Vec<Burst>,
+}
+
+pub(super) struct Readers<'a> {
+    readers: Vec<Reader<'a>>,
+    /// The position at the end of each step so far, and the step's seconds.
+    steps: Vec<(u64, f64)>,
+    counted_to: Micros,
+    by_server: Vec<f64>,
+}
+
+impl<'a> Readers<'a> {
+    pub fn new(workload: &'a Workload, design: &'a Design) -> Result<Self, Diagnostic> {
+        let reader = |read: &'a Read| {
+            let has_choice = design.tables.len() > 1;
+            let table = if has_choice { design.cheapest_table(workload, read)?.0 } else { 0 };
+            let plan = design.read_plan(workload, read, table);
+            Ok(Reader { rate: read.rate, table, plan, bursts: Vec::new() })
+        };
+        let readers = workload.reads.iter().map(reader).collect::<Result<_, Diagnostic>>()?;
+        Ok(Self { readers, steps: Vec::new(), counted_to: 0, by_server: Vec::new() })
+    }
+
+    /// Sets each region's read rate by where requests go now, and counts the step's reads by it.
+    pub fn end_step<R: RowStore>(&mut self, cluster: &mut Cluster<R>) -> Result<(), Diagnostic> {
+        let (now, position) = (cluster.clock.now, cluster.clock.position);
+        if self.readers.is_empty()
+            || position == 0
+            || (now == self.counted_to && !self.steps.is_empty())
+        {
+            return Ok(());
+        }
+        let (first, live_servers) =
+            (self.steps.last().map_or(0, |it| it.0), cluster.live_servers().len());
+        let size = probe_size(live_servers);
+        cluster.regions.iter_mut().for_each(|region| region.read_rate = 0.0);
+        for reader in &mut self.readers {
+            let (visits, requests) =
+                probe(&reader.plan.at(position)?, &cluster.tables[reader.table].meta, size)?;
+            let mut counts = vec![0u32; cluster.servers.len()];
+            for &id in &visits {
+                cluster.regions[id].read_rate += reader.rate / requests;
+                counts[cluster.regions[id].server] += 1;
+            }
+            let busiest = (0..counts.len()).rev().max_by_key(|&it| counts[it]).unwrap_or(0);
+            let heat = f64::from(counts[busiest]) / visits.len() as f64;
+            reader.bursts.push(Burst {
+                first,
+                at: now,
+                size,
+                live_servers,
+                busiest,
+                heat,
+                rate_limit: None,
+            });
+        }
+        let time = seconds(now - std::mem::replace(&mut self.counted_to, now));
+        self.steps.push((position, time));
+        self.by_server.resize(cluster.servers.len(), 0.0);
+        for region in &mut cluster.regions {
+            region.reads += region.read_rate * time;
+            self.by_server[region.server] += region.read_rate * time;
+        }
+        Ok(())
+    }
+
+    pub fn finish<R: RowStore>(
+        self,
+        cluster: &Cluster<R>,
+        outcome: &Outcome,
+    ) -> Result<ReadsOutcome, Diagnostic> {
+        if self.steps.is_empty() {
+            return Ok(ReadsOutcome::default());
+        }
+        let by_id = self.by_key_range(cluster)?;
+        let each = self.readers.into_iter().map(|Reader { table, plan, bursts, .. }| {
+            let regions = outcome.regions.iter().filter(|it| outcome.history[it.id].table == table);
+            let moment = plan.at(cluster.clock.position)?;
+            let cost = moment.cost(COST_SAMPLES, Some(regions.map(|region| region.rows).sum()))?;
+            let regions = mean_regions(&moment, &cluster.tables[table].meta, cost.requests)?;
+            Ok(ReadOutcome { table, cost, regions, bursts })
+        });
+        Ok(ReadsOutcome {
+            each: each.collect::<Result<_, Diagnostic>>()?,
+            by_region: outcome.regions.iter().map(|region| by_id[region.id]).collect(),
+            by_server: self.by_server,
+        })
+    }
+
+    /// The reads of the whole run, by the final region in whose keys they fell.
+    fn by_key_range<R: RowStore>(&self, cluster: &Cluster<R>) -> Result<Vec<f64>, Diagnostic> {
+        if cluster.regions.iter().all(|region| region.gone_at.is_none()) {
+            return Ok(cluster.regions.iter().map(|region| region.reads).collect());
+        }
+        let (mut reads, size) =
+            (vec![0.0; cluster.regions.len()], probe_size(cluster.servers.len()) / 4);
+        for reader in &self.readers {
+            for &(position, time) in &self.steps {
+                let meta = &cluster.tables[reader.table].meta;
+                let (visits, requests) = probe(&reader.plan.at(position)?, meta, size)?;
+                visits.into_iter().for_each(|id| reads[id] += reader.rate * time / requests);
+            }
+        }
+        Ok(reads)
+    }
+}
+
+fn probe_size(servers: usize) -> u64 {
+    (PROBE_VISITS.0 * servers as u64).clamp(1, PROBE_VISITS.1)
+}
+
+/// The regions that a scan visits. One for the latest rows is taken to find them in the first.
+fn visited<'m>(scan: &Scan, meta: &'m Meta) -> &'m [RegionId] {
+    match &scan.newest {
+        Some(newest) => meta.overlapping(&KeyRange::with_prefix(newest)),
+        None => meta.overlapping(&scan.range),
+    }
+}
+
+/// Routes requests until they have made `size` visits. Gives the visits, and how many requests.
+fn probe(moment: &Moment, meta: &Meta, size: u64) -> Result<(Vec<RegionId>, f64), Diagnostic> {
+    let (mut visits, mut made) = (Vec::new(), 0);
+    loop {
+        let count = (size / moment.scans() as u64).clamp(1, REQUESTS_AT_A_TIME);
+        let requests = moment.requests(made..made + count)?;
+        for request in 0..count as usize {
+            requests.scans(request).for_each(|scan| visits.extend(visited(&scan, meta)));
+            made += 1;
+            if visits.len() as u64 >= size {
+                return Ok((visits, made as f64));
+            }
+        }
+    }
+}
+
+fn mean_regions(moment: &Moment, meta: &Meta, count: u64) -> Result<f64, Diagnostic> {
+    // For each region, the last request that visited it.
+    let mut seen = vec![usize::MAX; meta.regions().iter().max().map_or(0, |id| id + 1)];
+    let count = if moment.access() == Access::FullScan { 1 } else { count };
+    let (requests, mut total) = (moment.requests(0..count)?, 0u64);
+    for request in 0..count as usize {
+        for &id in requests.scans(request).flat_map(|scan| visited(&scan, meta)) {
+            total += u64::from(std::mem::replace(&mut seen[id], request) != request);
+        }
+    }
+    Ok(total as f64 / count as f64)
+}
+
+/// A stretch of a table's keys that readers ask for.
+#[derive(Clone, Debug)]
+pub struct ReadPosition {
+    pub table: TableId,
+    pub range: KeyRange,
+    /// The scans a second that it stands for.
+    pub rate: f64,
+}
+
+/// Where the reads go when each of `positions` writes are done: about `scans` for each kind of read.
+pub fn read_positions(
+    plan: &Plan,
+    design: &Design,
+    outcome: &Outcome,
+    positions: &[u64],
+    scans: usize,
+) -> Result<Vec<Vec<ReadPosition>>, Diagnostic> {
+    let mut all = vec![Vec::new(); positions.len()];
+    for (read, &ReadOutcome { table, .. }) in plan.workload.reads.iter().zip(&outcome.reads.each) {
+        let read_plan = design.read_plan(&plan.workload, read, table);
+        for (found, &position) in
+            all.iter_mut().zip(positions).filter(|(_, position)| **position > 0)
+        {
+            let moment = read_plan.at(position)?;
+            let count = scans.div_ceil(moment.scans());
+            let (requests, rate) = (moment.requests(0..count as u64)?, read.rate / count as f64);
+            found.extend((0..count).flat_map(|request| requests.scans(request)).map(|scan| {
+                let range = scan.newest.map_or(scan.range, |newest| KeyRange::with_prefix(&newest));
+                ReadPosition { table, range, rate }
+            }));
+        }
+    }
+    Ok(all)
+}

@@ -18,7 +18,7 @@ type Key = [u8; 22];
 
 /// The scenario's keys, by hand.
 fn keys(plan: &Plan) -> impl Iterator<Item = Key> {
-    let stream = regionsim::base::random::stream_id(plan.seed, "device#0");
+    let stream = regionsim::base::random::stream_id(plan.seed, "field device 0");
     let (start_ms, crc) = (plan.workload.start_ms as u64, crc32fast::Hasher::new());
     (0..plan.workload.writes).map(move |index| {
         let mut key = *b"00_00000_0000000000000";
@@ -77,15 +77,20 @@ fn simulate(plan: &Plan, threads: usize) -> study::Study {
 fn exact(criterion: &mut Criterion) {
     let plan = load(SCENARIO, &[]);
     let textbook = load(SCENARIO, &["cluster.split_at=64MiB"]);
-    let own = KeyMaker::new(&plan.workload).rowkeys_at(&plan.designs[0].tables[0].key, 0..10_000).unwrap();
+    let own = KeyMaker::new(&plan.workload)
+        .rowkeys_at(&plan.designs[0].tables[0].key, 0..10_000)
+        .unwrap();
     assert!(own.iter().zip(keys(&plan)).all(|(a, b)| a == b), "the baselines make other keys");
 
     let mut group = criterion.benchmark_group("exact");
     group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(plan.workload.writes));
     group.bench_function("bare loop", |it| it.iter(|| bare_loop(black_box(&plan))));
-    for (name, plan, split_at) in [("defaults", &plan, usize::MAX), ("64 MiB", &textbook, SPLIT_AT)] {
+    for (name, plan, split_at) in [("defaults", &plan, usize::MAX), ("64 MiB", &textbook, SPLIT_AT)]
+    {
         for threads in [1, 2] {
-            group.bench_function(format!("{name}/{threads} threads"), |it| it.iter(|| simulate(plan, threads)));
+            group.bench_function(format!("{name}/{threads} threads"), |it| {
+                it.iter(|| simulate(plan, threads))
+            });
         }
         group.bench_function(format!("{name}/BTreeMap"), |it| it.iter(|| maps(plan, split_at)));
     }
@@ -109,7 +114,9 @@ fn sampled(criterion: &mut Criterion) {
         ("10,000 regions", steady(10_000, 15)),
     ] {
         let counts = simulate(&plan, 2).results.designs.remove(0).counts;
-        group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(counts.flushes + counts.compactions));
+        group
+            .sampling_mode(SamplingMode::Flat)
+            .throughput(Throughput::Elements(counts.flushes + counts.compactions));
         group.bench_function(name, |it| it.iter(|| simulate(&plan, 2)));
     }
 }

@@ -30,6 +30,21 @@ pub fn map<T: Send, U: Send>(
     done.into_iter().map(|(_, result)| result).collect()
 }
 
+/// Does `aside` on another thread, if there are two, while this one does `work`.
+pub fn join<T, U: Send>(
+    threads: usize,
+    work: impl FnOnce() -> T,
+    aside: impl FnOnce() -> U + Send,
+) -> (T, U) {
+    if threads < 2 {
+        return (work(), aside());
+    }
+    std::thread::scope(|scope| {
+        let aside = scope.spawn(aside);
+        (work(), aside.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
+}
+
 /// Gives `consume` the items `0..count` in order, while `helpers` other threads make them ahead.
 /// `maker` is called once a thread, so that each keeps its own scratch space.
 pub fn pipeline<T: Send, M: FnMut(u64) -> T, U>(

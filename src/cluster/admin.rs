@@ -9,10 +9,7 @@ use super::{
     Cluster, EventKind, FlushCause, MoveCause, RegionId, ServerId, ServerState, SplitCause,
     region_label,
 };
-use crate::base::Fault;
-
-/// No cluster grows past this many servers.
-pub const MAX_SERVERS: usize = 10_000;
+use crate::base::{Fault, limits};
 
 /// A table or region as it was typed: a table's name, a region's full or encoded name,
 /// `TABLE,KEY` for the region that holds a key, `#3` for the first table's third region, or a label such as `r7`.
@@ -84,10 +81,8 @@ impl<R: RowStore> Cluster<R> {
                 self.normalizer_enabled = on;
                 self.note_switch("normalizer", on)
             }
-            &Admin::AddServers(count) if count > MAX_SERVERS.saturating_sub(self.servers.len()) => {
-                return Err(Fault::new("the cluster would pass 10,000 servers", "add fewer"));
-            }
             &Admin::AddServers(count) => {
+                limits::SERVERS.check(self.servers.len().saturating_add(count) as u64)?;
                 (0..count).for_each(|_| self.add_server());
                 None
             }

@@ -8,9 +8,11 @@ use super::rows::RowStore;
 use super::{Cluster, EventKind, MoveCause, RegionId, ServerId};
 use crate::base::units::{MIB, MINUTE, seconds};
 
-/// Loads change slowly, and gathering them costs a look at every region. So they are gathered
-/// once for every this many regions' worth of periods, and whenever a plan is to be made.
-const REGIONS_PER_PERIOD: usize = 256;
+/// Gathering loads and planning each cost a look at every region, and a large cluster changes
+/// slowly. So it gathers once in a period for each so many regions, and plans at most once in one
+/// for each so many; in between, its trigger sees the true counts with the loads last gathered.
+const REGIONS_TO_GATHER: usize = 256;
+const REGIONS_TO_PLAN: usize = 1_024;
 /// The master keeps 15 reports of each region.
 const REPORTS: i64 = 15;
 
@@ -20,7 +22,7 @@ pub(super) struct Balancing {
     pub recoveries: usize,
     moves: VecDeque<(RegionId, ServerId, MoveCause)>,
     loads: Option<ServerLoads>,
-    periods_to_gather: usize,
+    periods_since_gathering: usize,
     /// The placement for which the last plan found nothing better.
     best_version: Option<u64>,
 }
@@ -34,8 +36,12 @@ impl<R: RowStore> Cluster<R> {
     pub(super) fn balance_on_schedule(&mut self) {
         // Moves that are left when a period ends are dropped.
         self.balancing.moves.retain(|&(_, _, cause)| cause != MoveCause::Balancer);
-        self.balancing.periods_to_gather = self.balancing.periods_to_gather.saturating_sub(1);
-        if self.balancing.periods_to_gather == 0 || self.may_need_balance() {
+        self.balancing.periods_since_gathering += 1;
+        let periods = self.balancing.periods_since_gathering;
+        let regions: usize = self.tables.iter().map(|table| table.meta.regions().len()).sum();
+        if periods >= regions / REGIONS_TO_GATHER
+            || (periods >= regions / REGIONS_TO_PLAN && self.may_need_balance())
+        {
             self.balance();
         }
     }
@@ -88,7 +94,7 @@ impl<R: RowStore> Cluster<R> {
             }
         }
         self.balancing.loads = Some(loads);
-        self.balancing.periods_to_gather = regions.len() / REGIONS_PER_PERIOD;
+        self.balancing.periods_since_gathering = 0;
         self.start_moves();
         true
     }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::rows::{Inflow, RowStore, Sample, Sampled};
-use super::{Cluster, Refusal, RegionId, RegionState, ServerId, TableId};
+use super::{Cluster, Head, Refusal, RegionId, RegionState, ServerId, Table};
 use crate::base::units::{Micros, SECOND};
 use crate::key::KeyBatch;
 
@@ -182,27 +182,31 @@ impl<R: RowStore> Cluster<R> {
 }
 
 impl Cluster<Sampled> {
-    /// Hands the regions a table's samples of the writes from the stream's position to `horizon`.
-    pub fn add_samples(&mut self, table: TableId, parts: &[(Vec<Sample>, KeyBatch)], horizon: u64) {
-        let table = &mut self.tables[table];
-        table.shared.sampled_to = horizon;
-        let samples = parts.iter().flat_map(|(samples, rows)| samples.iter().zip(rows.iter()));
-        table.shared.weight =
-            samples.clone().next().map_or(1.0, |(sample, _)| sample.weight.into());
-        for &region in table.meta.regions() {
-            self.regions[region].stores[0].rows.thin();
-        }
-        for (sample, row) in samples {
-            let region = &mut self.regions[table.meta.locate(row)];
-            region.stores[0].rows.add(*sample, row, &table.shared);
-        }
-    }
-
-    /// Lets the writes up to `horizon` flow as the samples say, at about `rate` a second.
-    pub fn start_flow(&mut self, horizon: u64, rate: f64) {
+    /// Lets the writes up to `horizon` flow at about `rate` a second, as samples of them say.
+    /// `samples` has them for each table, with their rowkeys.
+    pub fn start_flow(&mut self, samples: &[(Vec<Sample>, KeyBatch)], horizon: u64, rate: f64) {
         (self.fills.horizon, self.fills.stream_rate) = (horizon, rate);
-        for region in self.current_regions().collect::<Vec<_>>() {
-            self.estimate_inflow(region);
+        for (table, (samples, rows)) in samples.iter().enumerate() {
+            let Table { meta, shared, .. } = &mut self.tables[table];
+            shared.sampled_to = horizon;
+            shared.weight = samples.first().map_or(1.0, |sample| sample.weight.into());
+            // Taken region by region, since there are too many regions for the cache.
+            let places = rows.iter().map(|row| meta.position(Head::of(row), || row) as u32);
+            let mut order: Vec<(u32, u32)> = places.zip(0..).collect();
+            order.sort_unstable_by_key(|&(place, at)| u64::from(place) << 32 | u64::from(at));
+            let mut order = order.into_iter().peekable();
+            for (place, region) in (0..).zip(meta.regions().to_vec()) {
+                let store = &mut self.regions[region].stores[0].rows;
+                store.thin();
+                while let Some((_, at)) = order.next_if(|next| next.0 == place) {
+                    store.add(
+                        samples[at as usize],
+                        rows.get(at as usize),
+                        &self.tables[table].shared,
+                    );
+                }
+                self.estimate_inflow(region);
+            }
         }
     }
 

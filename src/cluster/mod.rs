@@ -39,7 +39,7 @@ mod store;
 mod table;
 mod write;
 
-pub use admin::{Admin, MAX_SERVERS, Target};
+pub use admin::{Admin, Target};
 pub use clock::Clock;
 pub use column::Column;
 pub use config::Config;

@@ -1,5 +1,7 @@
 //! A key range of a table, with its stores and its memstore.
 
+use smallvec::SmallVec;
+
 use super::hfile::EMPTY_MEMSTORE;
 use super::rows::{Inflow, RowStore};
 use super::store::{Store, StoreFile};
@@ -27,8 +29,8 @@ pub struct Region<R: RowStore> {
     pub server: ServerId,
     pub state: RegionState,
     pub memstore: Memstore,
-    /// One for each family of the table.
-    pub stores: Vec<Store<R>>,
+    /// One for each family of the table. The first lies inline, which spares each write a cache miss.
+    pub stores: SmallVec<[Store<R>; 1]>,
     /// Since it was made.
     pub writes: f64,
     /// Requests a second, as the workload last estimated them.
@@ -96,7 +98,7 @@ impl<R: RowStore> Region<R> {
             server: 0,
             state: RegionState::Closed,
             memstore: Memstore::default(),
-            stores,
+            stores: stores.into(),
             writes: 0.0,
             read_rate: 0.0,
             reads: 0.0,

@@ -140,7 +140,7 @@ impl<R: RowStore> Cluster<R> {
         let region = &mut self.regions[id];
         (region.state, region.gone_at) = (RegionState::Gone, Some(self.clock.now));
         (region.full_at, region.age_timer) = (None, None);
-        std::mem::take(&mut region.stores)
+        std::mem::take(&mut region.stores).into_vec()
     }
 
     fn replace_in_meta(&mut self, parents: usize, successors: &[RegionId]) {

@@ -137,24 +137,25 @@ impl<'a, R: RowStore> Driver<'a, R> {
         self.counts.clear();
         self.counts.resize(self.cluster.servers.len(), 0);
         servers.iter().for_each(|&server| self.counts[server as usize] += 1);
-        let writes = (servers.len() / self.design.tables.len()) as u64;
-        let is_whole = writes == self.burst_size();
-        // A few writes left over at the end say nothing of heat or pace.
-        if let Some(capacity) = self.cluster.spec.capacity.as_ref().filter(|_| is_whole) {
+        if let Some(capacity) = &self.cluster.spec.capacity {
             let dues = (first..).map(|index| self.plan.workload.schedule.due(index));
             self.writer.take_burst(&self.cluster, capacity, servers, &self.counts, dues);
         }
         let busiest = (0..self.counts.len()).rev().max_by_key(|&it| self.counts[it]).unwrap_or(0);
-        self.recorder.bursts.extend(is_whole.then(|| Burst {
+        self.recorder.bursts.push(Burst {
             first,
             at: self.cluster.clock.now,
             size: servers.len() as u64,
             live_servers: self.cluster.live_servers().len(),
             busiest,
             heat: f64::from(self.counts[busiest]) / servers.len() as f64,
-            rate_limit:
-                self.cluster.spec.capacity.as_ref().map(|_| SECOND as f64 / self.writer.pace),
-        }));
+            rate_limit: self
+                .cluster
+                .spec
+                .capacity
+                .as_ref()
+                .map(|_| SECOND as f64 / self.writer.pace),
+        });
     }
 
     /// Holds the whole stream while `attempt` is refused, as a client that waits for its batch does.

@@ -88,7 +88,10 @@ impl Driver<'_, Exact> {
                     window.push_back(batches.next().expect("there is a batch for every write")?);
                 }
                 self.route(&window, &burst, &mut routes);
-                self.take_burst(first, &routes.servers);
+                // A few writes left over at the end say nothing of heat or pace.
+                if burst.end - first == self.burst_size() {
+                    self.take_burst(first, &routes.servers);
+                }
                 window.iter().try_for_each(|batch| self.send(batch, &burst, &mut routes))?;
             }
             Ok(())

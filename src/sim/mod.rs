@@ -10,6 +10,7 @@ mod reads;
 mod recorder;
 mod recurrence;
 mod sampled;
+mod stretch;
 mod writer;
 
 pub use cost::{Forecast, forecast};

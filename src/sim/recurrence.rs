@@ -26,6 +26,10 @@ pub(super) struct KeyModel<'a> {
     pub recurrence: Recurrence,
     /// Two writes whose times give different keys, or the same write twice if none do.
     clocks: [u64; 2],
+    /// A write whose draws let time show in the key.
+    draw: u64,
+    /// The keys of that draw that come again all through the run, with their shares of it.
+    steady: HashMap<u64, f64>,
     /// The chances of frequent keys, as made at the first of those times.
     frequent: HashMap<u64, f64>,
     /// What the others' chances gain because different draws can give one key.
@@ -46,6 +50,8 @@ impl<'a> KeyModel<'a> {
             specs,
             recurrence,
             clocks: [0, 0],
+            draw: 0,
+            steady: HashMap::new(),
             frequent,
             floor: 0.0,
             is_unique: false,
@@ -58,8 +64,8 @@ impl<'a> KeyModel<'a> {
             let later = model.identities(&model.at_time(&draws, clock))?;
             if let Some(at) = (0..draws.len()).find(|&at| at_start[at] != later[at]) {
                 always_follows_time = at_start.iter().zip(&later).all(|(a, b)| a != b);
-                model.clocks = [0, clock];
-                model.recurrence = model.measure_ticks(draws[at], stream, threads)?;
+                (model.clocks, model.draw) = ([0, clock], draws[at]);
+                model.measure_ticks(stream, threads)?;
                 break;
             }
         }
@@ -84,52 +90,54 @@ impl<'a> KeyModel<'a> {
             _ => now.clone(),
         };
         let drawn = KeyMaker::new(self.workload).chances(&self.specs, &records);
+        let ticks = match self.steady.is_empty() {
+            true => Vec::new(),
+            false => self.identities(&self.with_one_draw(indexes))?,
+        };
         let chance = |at: usize| {
             let chance = self.frequent.get(&now[at]).copied().unwrap_or(drawn[at] + self.floor);
-            Chance::new(chance.min(1.0), now[at] == later[at])
+            match ticks.get(at).and_then(|tick| self.steady.get(tick)) {
+                Some(share) if now[at] != later[at] => Chance::new(chance.min(1.0) * share, true),
+                _ => Chance::new(chance.min(1.0), now[at] == later[at]),
+            }
         };
         Ok((0..indexes.len()).map(chance).collect())
     }
 
     /// Holds the draws still and lets time run, over spans of every length.
-    fn measure_ticks(
-        &self,
-        draw: u64,
-        stream: u64,
-        threads: usize,
-    ) -> Result<Recurrence, Diagnostic> {
+    fn measure_ticks(&mut self, stream: u64, threads: usize) -> Result<(), Diagnostic> {
         let writes = self.workload.writes;
-        let measure = |span: u64| {
-            let first = (writes - span) / 2;
-            let mut records = self.workload.records(spread(stream, first..first + span, PILOT));
-            records.draws.fill(draw);
-            let count = records.seqs.len() as f64;
-            let pairs: f64 =
-                tally(&self.identities(&records)?).values().map(|&it| pairs(it.into())).sum();
-            let is_measured = span <= PILOT || pairs >= LEAST_PAIRS;
-            let others = if is_measured {
-                (span - 1) as f64 * pairs / self::pairs(count).max(1.0)
-            } else {
-                0.0
-            };
-            Ok((span as f64, 1.0 + others))
+        let tally_all = |spans: Vec<u64>| {
+            let tallies = parallel::map(threads, spans, |span| {
+                let first = (writes - span) / 2;
+                let indexes = spread(stream, first..first + span, PILOT);
+                Ok((span, tally(&self.identities(&self.with_one_draw(&indexes))?)))
+            });
+            tallies.into_iter().collect::<Result<Vec<_>, Diagnostic>>()
         };
-        let measure_all = |spans| {
-            parallel::map(threads, spans, measure)
-                .into_iter()
-                .collect::<Result<Vec<_>, Diagnostic>>()
+        let ends = tally_all(vec![PILOT.min(writes), writes])?;
+        if ends.iter().all(|(_, counts)| counts.values().all(|&count| count == 1)) {
+            return Ok(());
+        }
+        // A value that is as frequent in a short stretch as in the whole run never ticks on.
+        let is_steady = |(key, count): &(&u64, &u32)| {
+            let nearby = ends[0].1.get(key).copied().unwrap_or(0);
+            **count >= FREQUENT && nearby <= 2 * **count && **count <= 2 * nearby
         };
-        if measure_all(vec![PILOT.min(writes), writes])?.iter().all(|&(_, writes)| writes == 1.0) {
-            return Ok(Recurrence::default());
-        }
-        let spans =
-            std::iter::successors(Some(2), |span| Some(span * 4)).take_while(|&span| span < writes);
-        let mut writes_per_tick = measure_all(spans.chain([writes]).collect())?;
-        // A thin sample of a long span misses short ticks, which a shorter span has shown.
-        for at in 1..writes_per_tick.len() {
-            writes_per_tick[at].1 = writes_per_tick[at].1.max(writes_per_tick[at - 1].1);
-        }
-        Ok(Recurrence { writes_per_tick })
+        let share = |(&key, &count): (&u64, &u32)| (key, f64::from(count) / ends[0].0 as f64);
+        let steady: HashMap<u64, f64> = ends[1].1.iter().filter(is_steady).map(share).collect();
+        let spans = std::iter::successors(Some(2), |span| Some(span * 4));
+        let mut most = 1.0;
+        let points = tally_all(spans.take_while(|&span| span < writes).chain([writes]).collect())?;
+        let points = points.into_iter().map(|(span, counts)| {
+            let ticking = counts.iter().filter(|(key, _)| !steady.contains_key(key));
+            // A thin sample of a long span misses short ticks, which a shorter span has shown.
+            most = writes_per_value(ticking.map(|(_, &count)| count), span).max(most);
+            (span as f64, most)
+        });
+        self.recurrence = Recurrence { writes_per_tick: points.collect() };
+        self.steady = steady;
+        Ok(())
     }
 
     /// Holds time still and lets the draws run.
@@ -163,6 +171,14 @@ impl<'a> KeyModel<'a> {
         Records { draws: draws.to_vec(), seqs: vec![clock; draws.len()], now_ms }
     }
 
+    /// These writes at their own times, all with the same draws.
+    fn with_one_draw(&self, indexes: &[u64]) -> Records {
+        Records {
+            draws: vec![self.draw; indexes.len()],
+            ..self.workload.records(indexes.iter().copied())
+        }
+    }
+
     fn identities(&self, records: &Records) -> Result<Vec<u64>, Diagnostic> {
         let (mut maker, mut identities) =
             (KeyMaker::new(self.workload), vec![0; records.seqs.len()]);
@@ -183,6 +199,15 @@ fn tally(identities: &[u64]) -> HashMap<u64, u32> {
     counts
 }
 
-fn pairs(count: f64) -> f64 {
-    count * (count - 1.0) / 2.0
+/// The mean number of writes to a value in `span` writes, from the counts in a pilot of them. The
+/// values that the pilot missed follow from those that it saw once and twice (Chao's estimator).
+fn writes_per_value(counts: impl Iterator<Item = u32> + Clone, span: u64) -> f64 {
+    let seen = |times| counts.clone().filter(|&count| count == times).count() as f64;
+    let (once, twice) = (seen(1), Some(seen(2)).filter(|&it| it >= LEAST_PAIRS).unwrap_or(0.0));
+    let share = PILOT.min(span) as f64 / span as f64;
+    let missed = match once > 0.0 && share < 1.0 {
+        true => once * once / (2.0 * twice + once * share / (1.0 - share)),
+        false => 0.0,
+    };
+    f64::from(counts.clone().sum::<u32>()) / share / (counts.count() as f64 + missed).max(1.0)
 }

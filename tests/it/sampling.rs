@@ -9,7 +9,7 @@ const HEX: &str = "splits = { algo = 'HexStringSplit', regions = 16 }";
 const SALTS: &str = "splits = { sample = 16_000, regions = 16 }";
 
 #[rustfmt::skip]
-const SCENARIOS: [(&str, &[&str]); 16] = [
+const SCENARIOS: [(&str, &[&str]); 18] = [
     ("hashed, pre-split", &["key = '{md5(id)[:16]}'", HEX]),
     ("hashed, from one region", &["key = '{md5(id)[:16]}'"]),
     ("rising", &["key = '{now_ms()}_{id % 100:02}'"]),
@@ -26,6 +26,8 @@ const SCENARIOS: [(&str, &[&str]); 16] = [
     ("a small heap", &["key = '{md5(id)[:16]}'", "heap = '64MiB'", HEX]),
     ("a wave, compressed", &["key = '{md5(id)[:16]}'", "compression = 3.0", "wave = 0.6", HEX]),
     ("with a capacity", &["key = '{md5(id)[:16]}'", "capacity = { writes = 500 }", HEX]),
+    ("a hot row on every other write", &["key = '{md5(id % 2 * id)[:16]}'", HEX]),
+    ("a counter that wraps", &["key = '{md5(id % 1500000)[:16]}'", HEX]),
 ];
 
 fn mean(design: &DesignResult, figure: fn(&StepResult) -> f64) -> f64 {
@@ -72,7 +74,7 @@ fn compare(size: &str, scenarios: &[(&str, &[&str])], least_thinning: u64) -> Ve
 
 #[test]
 fn agrees_on_two_million_writes() {
-    let some = [2, 4, 6, 7, 9, 12].map(|at| SCENARIOS[at]);
+    let some = [2, 4, 6, 7, 9, 12, 16].map(|at| SCENARIOS[at]);
     assert_eq!(compare("writes = 2_000_000\nrate = 100\nsplit_at = '16MiB'", &some, 10), [""; 0]);
 }
 

@@ -7,6 +7,7 @@ mod failure;
 pub mod interrupt;
 mod keys;
 pub mod output;
+mod report_files;
 mod run;
 mod schema;
 mod splits;

@@ -2,14 +2,16 @@
 
 use std::io::Write;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::report_files::ReportFiles;
 use super::{Failure, ScenarioArguments, note};
+use crate::base::text::counted;
 use crate::base::units::{MINUTE, Micros, format_duration};
 use crate::base::{Diagnostic, Fault};
 use crate::report::{json, terminal};
@@ -31,6 +33,14 @@ pub struct Run {
     /// Print the results as JSON
     #[arg(long)]
     json: bool,
+
+    /// Write the interactive report, one page that opens offline
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+
+    /// Write the page, the JSON, CSV tables and an SVG of each heatmap into this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
 
     /// Add each design's log: flushes, splits and moves, with their reasons
     #[arg(long)]
@@ -59,20 +69,43 @@ pub struct Run {
 
 impl Run {
     pub fn run(self, out: &mut dyn Write) -> Result<ExitCode, Failure> {
-        let (plans, _inputs) = self.load()?;
-        let study = self.simulate(&plans)?;
-        let text = match self.json {
-            true => json::render(&study, self.events),
-            false => terminal::render(&study, self.events)?,
-        };
-        let expectations = study.results.designs.iter().flat_map(|design| &design.expectations);
-        let failed = expectations.filter(|expectation| !expectation.holds).count();
-        let printed = out.write_all(text.as_bytes()).and_then(|()| out.flush());
-        if failed == 0 {
-            return Ok(printed.map(|()| ExitCode::SUCCESS)?);
+        let is_page_printed = self.html.as_deref() == Some(Path::new("-"));
+        if self.json && is_page_printed {
+            let message = "--json and --html - would both go to standard output";
+            return Err(Fault::new(message, "give --html the name of a file").into());
         }
-        note(&format!("{} failed", crate::base::text::counted(failed as u64, "expectation")));
-        Ok(ExitCode::FAILURE)
+        let (plans, inputs) = self.load()?;
+        let files = ReportFiles::new(self.html.as_deref(), self.out.as_deref(), &plans, &inputs)?;
+        let study = self.simulate(&plans)?;
+        let text = match (self.json, is_page_printed) {
+            (true, _) => json::render(&study, self.events),
+            (_, true) => String::new(),
+            _ => terminal::render(&study, self.events)?,
+        };
+        files.write(&study, &self.overrides(), self.threads(), out)?;
+        let printed = out.write_all(text.as_bytes()).and_then(|()| out.flush());
+        for path in self.html.iter().filter(|_| !is_page_printed).chain(&self.out) {
+            note(&format!("wrote {}", path.display()));
+        }
+        // A failure keeps its status even if the reader of the output has left.
+        let expectations = study.results.designs.iter().flat_map(|design| &design.expectations);
+        match expectations.filter(|expectation| !expectation.holds).count() {
+            0 => Ok(printed.map(|()| ExitCode::SUCCESS)?),
+            failed => {
+                note(&format!("{} failed", counted(failed as u64, "expectation")));
+                Ok(ExitCode::FAILURE)
+            }
+        }
+    }
+
+    /// The options without which the scenario's text would give another run.
+    fn overrides(&self) -> Vec<String> {
+        let set = self.scenario.overrides.iter().map(|it| format!("--set {it}"));
+        set.chain(self.sweep.iter().map(|it| format!("--sweep {it}"))).collect()
+    }
+
+    fn threads(&self) -> usize {
+        self.threads.map_or_else(cores, usize::from)
     }
 
     /// The plans to run, and the files that they came from.
@@ -80,7 +113,7 @@ impl Run {
         let Some(sweep) = &self.sweep else {
             return self.scenario.load().map(|it| (vec![it.plan], it.inputs));
         };
-        if self.scenario.scenario == std::path::Path::new("-") {
+        if self.scenario.scenario == Path::new("-") {
             let message = "--sweep reads the scenario once a value, and standard input only once";
             return Err(Fault::new(message, "save the scenario to a file").into());
         }
@@ -103,9 +136,8 @@ impl Run {
 
     fn simulate(&self, plans: &[Plan]) -> Result<Study, Diagnostic> {
         let mode = self.exact.then_some(Mode::Exact).or(self.sampled.then_some(Mode::Sampled));
-        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        let threads = self.threads.map_or(cores, usize::from);
-        self.warn_if_long(plans, mode, threads.min(cores))?;
+        let threads = self.threads();
+        self.warn_if_long(plans, mode, threads.min(cores()))?;
         let style = ProgressStyle::with_template("simulating {wide_bar} {percent}%, {eta} left");
         let bar = ProgressBar::new(1_000).with_style(style.expect("the template is well formed"));
         let start = Instant::now();
@@ -114,7 +146,8 @@ impl Run {
                 bar.set_position((share * 1e3) as u64);
             }
         };
-        let routine_events = if self.events { ROUTINE_EVENTS } else { 0 };
+        let has_log = self.events || self.html.is_some() || self.out.is_some();
+        let routine_events = if has_log { ROUTINE_EVENTS } else { 0 };
         let options = Options { mode, threads, routine_events, progress: &progress };
         let study = study::run(plans, self.seeds, &options);
         bar.finish_and_clear();
@@ -141,6 +174,10 @@ impl Run {
         }
         Ok(())
     }
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
 }
 
 /// Commas inside brackets or quotes belong to the value, as in `splits=["a","b"],["c"]`.

@@ -1,9 +1,9 @@
 //! The figures by which designs are compared, worded once for the terminal and the page.
 
 use super::words::{self, compact, latency};
-use crate::base::text::grouped;
+use crate::base::text::{grouped, percent};
 use crate::base::units::{Micros, format_duration};
-use crate::study::{DesignResult, Study};
+use crate::study::{DesignResult, ReadResult, Study};
 
 /// One figure of every design.
 pub struct Figure {
@@ -14,7 +14,7 @@ pub struct Figure {
 }
 
 /// A figure, or its range if there were several seeds. `name` is the one that `expect` uses.
-pub fn ranged(design: &DesignResult, name: &str, value: f64, show: fn(f64) -> String) -> String {
+fn ranged(design: &DesignResult, name: &str, value: f64, show: fn(f64) -> String) -> String {
     let range = design.seeds.as_ref().and_then(|seeds| seeds.ranges.get(name));
     let [least, most] = range.unwrap_or(&[value; 2]).map(show);
     if least == most { least } else { format!("{least}–{most}") }
@@ -71,13 +71,27 @@ pub fn figures(study: &Study) -> Vec<Figure> {
     figures
 }
 
-fn dearest_read(
-    design: &DesignResult,
-    name: &str,
-    cost: fn(&crate::study::ReadResult) -> f64,
-) -> Option<String> {
+/// With a value for each of the design's reads.
+pub fn read_figures(design: &DesignResult) -> Vec<Figure> {
+    let figure = |title, name, value: fn(&ReadResult) -> f64, show| {
+        let cell = |it: &ReadResult| ranged(design, &read_figure(it, name), value(it), show);
+        Figure { title, is_modelled: false, values: design.reads.iter().map(cell).collect() }
+    };
+    vec![
+        figure("scans", "scans", |it| it.scans, compact as fn(f64) -> String),
+        figure("regions", "regions", |it| it.regions, compact),
+        figure("rows read a row", "rows_read_per_row", |it| it.rows_read_per_row, compact),
+        figure("busiest", "hot_share", |it| it.hot_share, percent),
+    ]
+}
+
+fn read_figure(read: &ReadResult, name: &str) -> String {
+    format!("reads.{}.{name}", read.name)
+}
+
+fn dearest_read(design: &DesignResult, name: &str, cost: fn(&ReadResult) -> f64) -> Option<String> {
     let read = design.reads.iter().max_by(|a, b| cost(a).total_cmp(&cost(b)))?;
-    let figure = ranged(design, &format!("reads.{}.{name}", read.name), cost(read), compact);
+    let figure = ranged(design, &read_figure(read, name), cost(read), compact);
     let is_alike = design.reads.iter().all(|other| compact(cost(other)) == compact(cost(read)));
     Some(if is_alike { figure } else { format!("up to {figure}") })
 }

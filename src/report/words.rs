@@ -1,8 +1,10 @@
 //! Figures and sentences that every format spells alike.
 
-use crate::base::text::{counted, grouped};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use crate::base::text::{counted, grouped, printable};
 use crate::base::units::{MILLISECOND, Micros, format_duration};
-use crate::sim::Mode;
+use crate::sim::{Mode, Outcome};
 use crate::study::{DesignResult, Results, Verdict};
 
 /// To three figures at most: `0.25`, `7.6`, `950`, `12.5k`, `3.1M`.
@@ -22,6 +24,21 @@ pub fn latency(milliseconds: f64) -> String {
         ..999.5 => format!("{}ms", compact(milliseconds)),
         _ => format_duration((milliseconds.max(1e3) * MILLISECOND as f64) as Micros),
     }
+}
+
+/// A user's text, made safe, in at most `columns`. Its last `tail` characters survive a cut.
+pub fn fit(text: &str, columns: usize, tail: usize) -> String {
+    let text = printable(text);
+    if text.width() <= columns {
+        return text;
+    }
+    let end: String = text.chars().skip(text.chars().count().saturating_sub(tail)).collect();
+    let mut used = 1 + end.width();
+    let start = text.chars().take_while(|c| {
+        used += c.width().unwrap_or(0);
+        used <= columns
+    });
+    format!("{}…{end}", start.collect::<String>())
 }
 
 pub fn verdict(verdict: Option<Verdict>) -> &'static str {
@@ -60,11 +77,19 @@ pub fn method(results: &Results) -> String {
     }
 }
 
-pub fn log_extent(kept: usize, omitted: u64) -> String {
-    let kept = counted(kept as u64, "event");
+pub fn glossary(results: &Results) -> String {
+    let is_modelled = results.designs.iter().any(|design| design.backlog.is_some());
+    let modelled = if is_modelled { " * Modelled." } else { "" };
+    format!("Effective servers: how many share the writes at any one moment.{modelled}")
+}
+
+pub fn log_extent(outcome: &Outcome) -> String {
+    let (kept, omitted) = (counted(outcome.events.len() as u64, "event"), outcome.events_omitted);
     match omitted {
         0 => kept,
-        _ => format!("{kept}; {} routine ones, such as flushes, are omitted", grouped(omitted)),
+        _ => {
+            format!("{kept}; {} more routine ones, such as flushes, are omitted", grouped(omitted))
+        }
     }
 }
 

@@ -163,6 +163,7 @@ pub struct Heatmap {
     pub table: TableId,
     pub axis: KeyAxis,
     pub writes: Grid,
+    pub reads: Option<Grid>,
 }
 
 impl Heatmap {
@@ -192,7 +193,7 @@ impl Heatmap {
                 writes.add(axis.positions[mark]..axis.positions[mark + 1], at, samples.weight);
             }
         }
-        Self { table, axis, writes }
+        Self { table, axis, writes, reads: None }
     }
 
     /// The key at which each band starts.

@@ -2,7 +2,7 @@
 
 use anstream::adapter::strip_str;
 use anstyle::{AnsiColor, Style};
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use unicode_width::UnicodeWidthStr;
 
 use crate::base::text::printable;
 use crate::study::Verdict;
@@ -46,21 +46,6 @@ pub fn left(styled: &str, columns: usize) -> String {
 
 pub fn right(styled: &str, columns: usize) -> String {
     " ".repeat(columns.saturating_sub(width(styled))) + styled
-}
-
-/// A user's text, made safe, in at most `columns`. Its last `tail` characters survive a cut.
-pub fn fit(text: &str, columns: usize, tail: usize) -> String {
-    let text = printable(text);
-    if text.width() <= columns {
-        return text;
-    }
-    let end: String = text.chars().skip(text.chars().count().saturating_sub(tail)).collect();
-    let mut used = 1 + end.width();
-    let start = text.chars().take_while(|c| {
-        used += c.width().unwrap_or(0);
-        used <= columns
-    });
-    format!("{}…{end}", start.collect::<String>())
 }
 
 /// A user's text, made safe, after `label`; further lines stand under the first.

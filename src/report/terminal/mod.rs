@@ -6,11 +6,11 @@ mod pictures;
 pub use pictures::heatmap;
 
 use self::layout::{BOLD, Column, DIM, GREEN, PLAIN, RED, WIDTH, YELLOW};
-use self::layout::{bar, fit, left, paint, paragraph, right, table, verdict_style, width};
-use super::comparison::{self, ranged};
-use super::words::{self, compact};
+use self::layout::{bar, left, paint, paragraph, right, table, verdict_style, width};
+use super::comparison;
+use super::words::{self, fit};
 use crate::base::Diagnostic;
-use crate::base::text::{counted, percent};
+use crate::base::text::counted;
 use crate::base::units::{DAY, HOUR, MILLISECOND, MINUTE, Micros, SECOND, format_size};
 use crate::sim::Outcome;
 use crate::study::heatmap::KeySamples;
@@ -22,7 +22,8 @@ pub fn render(study: &Study, events: bool) -> Result<String, Diagnostic> {
     let mut parts = vec![
         paragraph("", &results.title, BOLD) + &paragraph("", &words::method(results), DIM),
         summary(study),
-        paragraph("  ", &words::headline(results), BOLD) + &paragraph("  ", &glossary(study), DIM),
+        paragraph("  ", &words::headline(results), BOLD)
+            + &paragraph("  ", &words::glossary(results), DIM),
         results.notes.iter().map(|it| paragraph(&paint(YELLOW, "  note: "), it, PLAIN)).collect(),
     ];
     for (design, run) in results.designs.iter().zip(&study.runs) {
@@ -63,12 +64,6 @@ fn summary(study: &Study) -> String {
     }
 }
 
-fn glossary(study: &Study) -> String {
-    let is_modelled = study.results.designs.iter().any(|design| design.backlog.is_some());
-    let modelled = if is_modelled { " * Modelled." } else { "" };
-    format!("Effective servers: how many share the writes at any one moment.{modelled}")
-}
-
 fn heading(design: &DesignResult) -> String {
     let (name, verdict) = (fit(&design.name, 60, 8), words::verdict(design.verdict));
     let rule = "━".repeat(WIDTH - width(&name) - verdict.len() - 8);
@@ -97,19 +92,10 @@ fn reads(design: &DesignResult) -> String {
     if design.reads.is_empty() {
         return String::new();
     }
-    let figure = |title, name, value: fn(&ReadResult) -> f64, show| {
-        let cell =
-            |it: &ReadResult| ranged(design, &format!("reads.{}.{name}", it.name), value(it), show);
-        Column::figures(title, design.reads.iter().map(cell))
-    };
     let verdict = |it: &ReadResult| paint(verdict_style(it.verdict), words::verdict(it.verdict));
-    let columns = [
-        figure("scans", "scans", |it| it.scans, compact as fn(f64) -> String),
-        figure("regions", "regions", |it| it.regions, compact),
-        figure("rows read a row", "rows_read_per_row", |it| it.rows_read_per_row, compact),
-        figure("busiest", "hot_share", |it| it.hot_share, percent),
-        Column::text("verdict", design.reads.iter().map(verdict)),
-    ];
+    let figures = comparison::read_figures(design).into_iter();
+    let mut columns: Vec<_> = figures.map(|it| Column::figures(it.title, it.values)).collect();
+    columns.push(Column::text("verdict", design.reads.iter().map(verdict)));
     table(&Column::text("read", design.reads.iter().map(|it| fit(&it.name, 27, 0))), &columns)
 }
 
@@ -142,7 +128,7 @@ fn log(outcome: &Outcome) -> String {
         let label = paint(DIM, &format!("  {:>last$}  ", clock(event.at)));
         paragraph(&label, &event.text, if event.kind.is_routine() { DIM } else { PLAIN })
     });
-    let title = words::log_extent(outcome.events.len(), outcome.events_omitted);
+    let title = words::log_extent(outcome);
     paragraph("  ", &title, BOLD) + &lines.collect::<String>()
 }
 

@@ -3,11 +3,12 @@
 
 use anstyle::{Ansi256Color, Style};
 
-use super::layout::{CYAN, DIM, PLAIN, RED, YELLOW, bar, fit, paint, paint_glyphs, right};
+use super::layout::{CYAN, DIM, PLAIN, RED, YELLOW, bar, paint, paint_glyphs, right};
 use crate::base::text::{grouped, percent};
 use crate::base::units::{Micros, format_duration};
 use crate::cluster::{TableId, server_name};
 use crate::key::to_string_binary;
+use crate::report::words::fit;
 use crate::sim::Outcome;
 use crate::study::StepResult;
 use crate::study::heatmap::{Heatmap, KeySamples};

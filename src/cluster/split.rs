@@ -73,14 +73,14 @@ impl<R: RowStore> Cluster<R> {
                 region.split_obstacle = Some(SplitObstacle::RegionLimit { limit });
                 return false;
             }
+            if split.point <= region.range.start {
+                region.split_obstacle =
+                    Some(SplitObstacle::Prefix { limit, prefix: split.point.clone() });
+            }
             if region.most_files() >= table.config.blocking_store_files
                 && !table.config.split_ignores_blocking
             {
                 return false;
-            }
-            if split.point <= region.range.start {
-                region.split_obstacle =
-                    Some(SplitObstacle::Prefix { limit, prefix: split.point.clone() });
             }
         }
         let is_inside = split.point > region.range.start && region.range.ends_after(&split.point);

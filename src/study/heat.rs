@@ -9,8 +9,8 @@ use crate::sim::Burst;
 
 /// Fewer writes than this get no verdict.
 const LEAST_WRITES: u64 = 100;
-const HOT_BELOW: f64 = 0.40;
-const SKEWED_BELOW: f64 = 0.85;
+pub const HOT_BELOW: f64 = 0.40;
+pub const SKEWED_BELOW: f64 = 0.85;
 
 /// The heat of a part of a run, beside what chance alone would give.
 #[derive(Clone, Copy, Debug)]
@@ -47,6 +47,11 @@ impl Heat {
     pub fn spread(&self) -> f64 {
         (1.0 / self.by_chance.max(self.mean - self.margin) - 1.0) / (1.0 / self.by_chance - 1.0)
     }
+}
+
+/// The heat that has this [`Heat::spread`], where chance gives `by_chance`.
+pub fn heat_at_spread(spread: f64, by_chance: f64) -> f64 {
+    1.0 / (1.0 + spread * (1.0 / by_chance - 1.0))
 }
 
 /// The bursts that cover the writes `part`, at least one, each with how many of them it stands for.

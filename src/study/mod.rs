@@ -1,7 +1,9 @@
 //! Runs the designs and judges them. It alone sees both the templates and the outcomes.
 
 mod chance;
+mod expect;
 mod figures;
+mod findings;
 mod heat;
 pub mod heatmap;
 mod reads;
@@ -9,6 +11,7 @@ mod results;
 mod runner;
 mod summary;
 
+pub use findings::FINDING_CODES;
 pub use results::{CountsResult, DesignResult, Expectation, Finding, FindingPlace};
 pub use results::{ReadResult, RegionResult};
 pub use results::{Results, SeedRanges, ServerResult, Severity, StepResult, Verdict};

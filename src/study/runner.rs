@@ -4,7 +4,7 @@ use parking_lot::Mutex;
 
 use super::heat::{Judgement, ranks};
 use super::results::FORMAT;
-use super::{DesignResult, Results, figures, reads, summary};
+use super::{DesignResult, Results, expect, figures, findings, reads, summary};
 use crate::base::units::format_duration;
 use crate::base::{Diagnostic, parallel};
 use crate::sim::{self, Design, Options, Outcome, Plan};
@@ -39,6 +39,8 @@ pub fn run(plans: &[Plan], seeds: u64, options: &Options) -> Result<Study, Diagn
     designs
         .clone()
         .try_for_each(|(plan, design)| sim::forecast(plan, design, options.mode).map(drop))?;
+    let checks = designs.clone().map(|(plan, design)| expect::checks(plan, design));
+    let checks = checks.collect::<Result<Vec<_>, _>>()?;
     let jobs: Vec<_> =
         designs.flat_map(|it| (0..seeds).map(move |seed| (it, seed))).enumerate().collect();
     let shares_done = Mutex::new(vec![0.0; jobs.len()]);
@@ -53,7 +55,7 @@ pub fn run(plans: &[Plan], seeds: u64, options: &Options) -> Result<Study, Diagn
         let plan = plan.with_seed(plan.seed.wrapping_add(seed));
         try_design(plan, design, seed == 0, &Options { threads, progress: &progress, ..*options })
     });
-    Ok(gather(&plans[0], trials.into_iter().collect::<Result<_, _>>()?, seeds as usize))
+    Ok(gather(&plans[0], trials.into_iter().collect::<Result<_, _>>()?, &checks))
 }
 
 fn try_design(
@@ -66,6 +68,7 @@ fn try_design(
     let judgement = Judgement::of(&outcome.bursts, outcome.writes + outcome.failed);
     let mut result = summary::summarise(design, &outcome, &judgement);
     reads::add(&mut result, &plan.workload, design, &outcome);
+    result.findings = findings::find(&plan, design, &outcome, &judgement, result.findings)?;
     Ok(Trial {
         result,
         judgement,
@@ -73,12 +76,20 @@ fn try_design(
     })
 }
 
-fn gather(plan: &Plan, mut trials: Vec<Trial>, seeds: usize) -> Study {
-    let heats: Vec<_> = trials.iter().step_by(seeds).map(|trial| trial.judgement.heat).collect();
-    for (of_design, rank) in trials.chunks_mut(seeds).zip(ranks(&heats)) {
+/// `checks` has each design's `expect` lines, and `trials` each design's seeds in turn.
+fn gather(plan: &Plan, mut trials: Vec<Trial>, checks: &[Vec<expect::Check>]) -> Study {
+    let seeds = trials.len() / checks.len();
+    for seed in 0..seeds {
+        let heats: Vec<_> =
+            trials[seed..].iter().step_by(seeds).map(|it| it.judgement.heat).collect();
+        let of_seed = trials[seed..].iter_mut().step_by(seeds);
+        of_seed.zip(ranks(&heats)).for_each(|(trial, rank)| trial.result.rank = rank);
+    }
+    for (of_design, checks) in trials.chunks_mut(seeds).zip(checks) {
         let results: Vec<&DesignResult> = of_design.iter().map(|trial| &trial.result).collect();
+        let expectations = checks.iter().map(|check| check.judge(&results, plan.seed)).collect();
         of_design[0].result.seeds = (seeds > 1).then(|| figures::ranges(&results));
-        of_design[0].result.rank = rank;
+        of_design[0].result.expectations = expectations;
     }
     let (designs, runs): (Vec<_>, Vec<_>) =
         trials.into_iter().filter_map(|it| Some((it.result, it.run?))).unzip();

@@ -7,6 +7,8 @@ mod language;
 pub mod cases;
 
 mod capacity;
+mod expect;
+mod findings;
 mod invariants;
 mod measured_run;
 mod model;

@@ -1,0 +1,72 @@
+//! A backlog that grows under the rate that the scenario states.
+
+use super::Evidence;
+use crate::base::text::{counted, grouped, percent};
+use crate::base::units::{MINUTE, Micros, format_duration, seconds};
+use crate::key::KeyRange;
+use crate::study::heat::mean_over;
+use crate::study::{Finding, Verdict};
+
+/// A backlog worth this long counts, however long the run; a split or a move leaves less.
+const LONG_WAIT: Micros = 5 * MINUTE;
+
+pub fn saturated(table: &Evidence) -> Option<Finding> {
+    let (workload, steps) = (&table.plan.workload, &table.outcome.steps);
+    let capacity = table.design.cluster.capacity.as_ref().filter(|_| !workload.backfill)?;
+    // The step after the last write falls due shows less than the rate.
+    let offering = steps.partition_point(|step| step.at <= workload.span());
+    let (at, peak) = steps[..offering].iter().enumerate().max_by_key(|(_, step)| step.backlog)?;
+    let calm = steps[..at].iter().rfind(|step| step.backlog <= peak.backlog / 200);
+    let (since, position, backlog) = calm.map_or((0, 0, 0), |it| (it.at, it.position, it.backlog));
+    let (time, growth) = (seconds(peak.at - since), (peak.backlog - backlog) as f64);
+    let sustained = (peak.position - position) as f64 / time;
+    let offered = sustained + growth / time;
+    let is_lasting = peak.at - since >= workload.span() / 10 && sustained < 0.98 * offered;
+    if growth == 0.0 || !(is_lasting || growth > offered * seconds(LONG_WAIT)) {
+        return None;
+    }
+    let message = format!(
+        "From {} to {}, {} writes a second are offered and about {} sustained. The backlog grows \
+         to {} writes. These figures are modelled from `capacity`.",
+        format_duration(since),
+        format_duration(peak.at),
+        significant(offered, 3),
+        significant(sustained, if sustained < 0.9 * offered { 2 } else { 3 }),
+        significant(peak.backlog as f64, 3),
+    );
+    let mean =
+        |figure: fn(&_) -> f64| mean_over(&table.outcome.bursts, position..peak.position, figure);
+    let (heat, servers) = (mean(|it| it.heat), mean(|it| it.live_servers as f64));
+    let needed = offered * table.design.tables.len() as f64 / capacity.writes;
+    let enough = counted((1.1 * needed).ceil() as u64, "server");
+    let is_uneven = table.judgement.verdict() > Some(Verdict::Even) || heat * servers > 1.2;
+    let fix = if needed > 0.95 * servers {
+        let spread = if is_uneven { ", and spread the writes over them" } else { "" };
+        format!("Lower the rate, or use at least {enough}{spread}.")
+    } else if mean(|it| 1.0 / it.rate_limit.unwrap_or(f64::MAX)) * offered > 0.98 {
+        match is_uneven {
+            true => format!(
+                "Spread the writes: the busiest server takes {} of them, and the writer waits for \
+                 it. Evenly used, {enough} would do.",
+                percent(heat),
+            ),
+            false => "Add servers, or lower the rate of the writes or the reads.".to_owned(),
+        }
+    } else if table.outcome.counts.blocked > 0 {
+        "Flushes cannot keep up, so full memstores block the writer. Spread the writes over more \
+         regions and servers, or write fewer bytes."
+            .to_owned()
+    } else {
+        "The writer waits for regions that are closed by splits, moves or a crash. Pre-split the \
+         table, and leave spare capacity to catch up with."
+            .to_owned()
+    };
+    let place = table.place(&KeyRange::default(), since..peak.at);
+    Some(Finding::problem("saturated", message, fix).located(place))
+}
+
+fn significant(figure: f64, digits: u32) -> String {
+    let whole = figure.round() as u64;
+    let unit = 10u64.pow((whole.max(1).ilog10() + 1).saturating_sub(digits));
+    grouped((whole + unit / 2) / unit * unit)
+}

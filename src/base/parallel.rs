@@ -3,6 +3,11 @@
 use crossbeam::channel;
 use parking_lot::Mutex;
 
+/// How many threads this machine runs at once.
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
 /// `work` on every item, on up to `threads` threads, this one among them.
 pub fn map<T: Send, U: Send>(
     threads: usize,

@@ -1,6 +1,6 @@
 //! Counting what the regions hold.
 
-use super::rows::{Census, RowStore};
+use super::rows::{Census, Exact, RowStore};
 use super::{Cluster, RegionId, RegionState, TableId};
 use crate::base::parallel;
 use crate::key::KeyRange;
@@ -32,5 +32,18 @@ impl<R: RowStore> Cluster<R> {
         let regions = self.tables[table].meta.overlapping(range).iter();
         let stores = regions.map(|&region| &self.regions[region].stores[0]);
         stores.map(|store| store.rows.rows_in(&store.file_rows(), range, &context)).sum()
+    }
+}
+
+impl Cluster<Exact> {
+    /// Counts what one store has been sent with a timestamp from `since_ms` on, flushed or not.
+    pub fn count_since(&self, region: RegionId, family: usize, since_ms: i64) -> Census {
+        let region = &self.regions[region];
+        let (store, table) = (&region.stores[family], &self.tables[region.table]);
+        store.rows.census_since(
+            &store.file_rows(),
+            since_ms,
+            &table.context(family, self.clock, true),
+        )
     }
 }

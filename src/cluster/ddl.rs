@@ -35,8 +35,11 @@ impl<R: RowStore> Cluster<R> {
         let config = descriptor.config(&self.spec.config)?;
         let was_enabled = self.disable_table(id).is_ok();
         let table = &mut self.tables[id];
-        let places: Vec<_> =
-            descriptor.families.iter().map(|it| table.find_family(&it.name).ok()).collect();
+        let places: Vec<_> = descriptor
+            .families
+            .iter()
+            .map(|it| table.descriptor.find_family(&it.name).ok())
+            .collect();
         for &region in table.meta.regions() {
             let stores = &mut self.regions[region].stores;
             let mut old: Vec<_> = stores.drain(..).map(Some).collect();

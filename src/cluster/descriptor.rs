@@ -89,6 +89,13 @@ impl TableDescriptor {
         }
     }
 
+    /// The family's place among the families.
+    pub fn find_family(&self, name: &str) -> Result<usize, Fault> {
+        let mut names = self.families.iter().map(|family| family.name.as_str());
+        let known = names.clone();
+        names.position(|it| it == name).ok_or_else(|| Fault::unknown("column family", name, known))
+    }
+
     /// The site's settings with this table's laid over them, and those of its first family on top.
     pub fn config(&self, site: &Config) -> Result<Config, Fault> {
         let mut config = site.clone();

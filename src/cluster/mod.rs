@@ -48,7 +48,7 @@ pub use event::{CompactionCause, Counts, Event, EventKind, EventLog, FlushCause}
 pub use event::{MoveCause, SplitCause, SplitObstacle};
 pub use head::Head;
 pub use meta::Meta;
-pub use mutation::Mutation;
+pub use mutation::{Mutation, check_row};
 pub use narration::region_label;
 pub use region::{Memstore, Region, RegionId, RegionState};
 pub use scan::{Row, RowCell, Scan};

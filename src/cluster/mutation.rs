@@ -105,7 +105,7 @@ impl Cluster<Exact> {
                 (column, NewCell { kind: CellKind::Delete, timestamp, ..marker })
             }
         };
-        let family = table.find_family(&column.family)?;
+        let family = table.descriptor.find_family(&column.family)?;
         let qualifier = column.qualifier.as_deref().unwrap_or_default();
         let cell = NewCell { family, qualifier, ..cell };
         match cell.length(row, column.family.len()) {
@@ -118,8 +118,8 @@ impl Cluster<Exact> {
     }
 }
 
-/// Mutation.checkRow.
-pub(super) fn check_row(row: &[u8]) -> Result<(), Fault> {
+/// Refuses a rowkey that HBase's client refuses.
+pub fn check_row(row: &[u8]) -> Result<(), Fault> {
     match row.len() {
         1..=MAX_ROW_LENGTH => Ok(()),
         length => Err(Fault::new(

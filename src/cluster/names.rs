@@ -21,6 +21,14 @@ impl<R: RowStore> Cluster<R> {
         region_name(&self.tables[region.table].descriptor.name, &region.range.start, created_ms)
     }
 
+    /// Of the tables that have not been dropped, sorted.
+    pub fn table_names(&self) -> Vec<&str> {
+        let tables = self.tables.iter().filter(|table| !table.meta.regions().is_empty());
+        let mut names: Vec<&str> = tables.map(|table| table.descriptor.name.as_str()).collect();
+        names.sort_unstable();
+        names
+    }
+
     pub fn find_table(&self, name: &[u8]) -> Option<TableId> {
         self.tables
             .iter()

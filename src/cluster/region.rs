@@ -150,6 +150,11 @@ impl<R: RowStore> Region<R> {
         self.snapshot_heap + EMPTY_MEMSTORE * self.stores.len() as f64
     }
 
+    /// How many store files it has, over all families.
+    pub fn files(&self) -> usize {
+        self.stores.iter().map(|store| store.files.len()).sum()
+    }
+
     pub(super) fn most_files(&self) -> usize {
         self.stores.iter().map(|store| store.files.len()).max().unwrap_or(0)
     }

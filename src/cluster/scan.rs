@@ -113,7 +113,7 @@ impl Cluster<Exact> {
     ) -> Result<impl Iterator<Item = (RegionId, impl Iterator<Item = Row<'_>>)>, Fault> {
         let table = &self.tables[id];
         table.check_enabled()?;
-        let named = scan.columns.iter().map(|column| table.find_family(&column.family));
+        let named = scan.columns.iter().map(|column| table.descriptor.find_family(&column.family));
         let mut families = named.collect::<Result<Vec<_>, _>>()?;
         if families.is_empty() {
             families.extend(0..table.descriptor.families.len());

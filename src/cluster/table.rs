@@ -20,13 +20,6 @@ pub struct Table<R: RowStore> {
 }
 
 impl<R: RowStore> Table<R> {
-    /// The family's place in the descriptor.
-    pub fn find_family(&self, name: &str) -> Result<usize, Fault> {
-        let mut names = self.descriptor.families.iter().map(|family| family.name.as_str());
-        let known = names.clone();
-        names.position(|it| it == name).ok_or_else(|| Fault::unknown("column family", name, known))
-    }
-
     /// Refuses a table that serves no requests.
     pub fn check_enabled(&self) -> Result<(), Fault> {
         self.check_exists()?;

@@ -8,6 +8,6 @@ pub mod json;
 mod subject;
 pub mod svg;
 pub mod terminal;
-mod words;
+pub(crate) mod words;
 
 pub use subject::{Subject, TableMap};

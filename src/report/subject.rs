@@ -37,7 +37,7 @@ impl<'a> Subject<'a> {
         parallel::map(threads, study.runs.iter().collect(), Self::of).into_iter().collect()
     }
 
-    fn of(run: &'a Run) -> Result<Self, Diagnostic> {
+    pub fn of(run: &'a Run) -> Result<Self, Diagnostic> {
         let tables = run.design.tables.iter().enumerate().map(|(table, spec)| {
             let samples = KeySamples::of(run, table, SAMPLES)?;
             Ok(TableMap::new(&spec.descriptor.name, &samples, &run.outcome, table))

@@ -27,6 +27,7 @@ use std::rc::Rc;
 
 pub use examples::{EXAMPLES, Example, example_data};
 pub use files::read_text;
+pub use pace::DEFAULT_START_MS;
 pub use schema::schema;
 
 use self::cluster::Cluster;

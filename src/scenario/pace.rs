@@ -9,7 +9,7 @@ use crate::expr::{Evaluator, Fields, Records, Type, Value, parse_millis};
 use crate::workload::{DataFile, Phase, Schedule};
 
 /// 2024-01-01T00:00:00Z.
-const DEFAULT_START_MS: i64 = 1_704_067_200_000;
+pub const DEFAULT_START_MS: i64 = 1_704_067_200_000;
 pub(super) const DEFAULT_RATE: f64 = 1_000.0;
 const DEFAULT_WRITES: u64 = 1_000_000;
 

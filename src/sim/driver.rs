@@ -141,21 +141,10 @@ impl<'a, R: RowStore> Driver<'a, R> {
             let dues = (first..).map(|index| self.plan.workload.schedule.due(index));
             self.writer.take_burst(&self.cluster, capacity, servers, &self.counts, dues);
         }
-        let busiest = (0..self.counts.len()).rev().max_by_key(|&it| self.counts[it]).unwrap_or(0);
-        self.recorder.bursts.push(Burst {
-            first,
-            at: self.cluster.clock.now,
-            size: servers.len() as u64,
-            live_servers: self.cluster.live_servers().len(),
-            busiest,
-            heat: f64::from(self.counts[busiest]) / servers.len() as f64,
-            rate_limit: self
-                .cluster
-                .spec
-                .capacity
-                .as_ref()
-                .map(|_| SECOND as f64 / self.writer.pace),
-        });
+        let (at, live_servers) = (self.cluster.clock.now, self.cluster.live_servers().len());
+        let rate_limit = self.is_timed().then(|| SECOND as f64 / self.writer.pace);
+        let burst = Burst { rate_limit, ..Burst::new(first, at, &self.counts, live_servers) };
+        self.recorder.bursts.push(burst);
     }
 
     /// Holds the whole stream while `attempt` is refused, as a client that waits for its batch does.

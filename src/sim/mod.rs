@@ -4,6 +4,7 @@ mod cost;
 mod driver;
 mod exact;
 mod flow;
+mod load;
 mod outcome;
 mod plan;
 mod reads;
@@ -15,6 +16,7 @@ mod writer;
 
 pub use cost::{Forecast, forecast};
 use driver::Driver;
+pub use load::load;
 pub use outcome::{Burst, FinalCluster, FinalRegion, Latency, Mode, NarratedEvent, Outcome};
 pub use outcome::{RegionAtStep, RegionLife, Step};
 pub use plan::{Design, Plan, ScheduledEvent, Splits, TableSpec, Trap};

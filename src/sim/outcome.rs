@@ -76,6 +76,16 @@ pub struct Burst {
     pub rate_limit: Option<f64>,
 }
 
+impl Burst {
+    /// From how many of its requests each server took.
+    pub(super) fn new(first: u64, at: Micros, counts: &[u32], live_servers: usize) -> Self {
+        let size = counts.iter().copied().map(u64::from).sum();
+        let busiest = (0..counts.len()).rev().max_by_key(|&it| counts[it]).unwrap_or(0);
+        let heat = f64::from(counts[busiest]) / size as f64;
+        Self { first, at, size, live_servers, busiest, heat, rate_limit: None }
+    }
+}
+
 /// The cluster at the end of a step.
 #[derive(Clone, Debug)]
 pub struct Step {

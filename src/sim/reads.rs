@@ -117,17 +117,7 @@ impl<'a> Readers<'a> {
                 cluster.regions[id].read_rate += reader.rate / requests;
                 counts[cluster.regions[id].server] += 1;
             }
-            let busiest = (0..counts.len()).rev().max_by_key(|&it| counts[it]).unwrap_or(0);
-            let heat = f64::from(counts[busiest]) / visits.len() as f64;
-            reader.bursts.push(Burst {
-                first,
-                at: now,
-                size,
-                live_servers,
-                busiest,
-                heat,
-                rate_limit: None,
-            });
+            reader.bursts.push(Burst { size, ..Burst::new(first, now, &counts, live_servers) });
         }
         let time = seconds(now - std::mem::replace(&mut self.counted_to, now));
         self.steps.push((position, time));

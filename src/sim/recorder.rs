@@ -94,12 +94,29 @@ impl<'a> Recorder<'a> {
         self.step_length *= 2;
     }
 
+    /// Ends a run with a last flush, after which its regions are counted.
     pub fn finish<R: RowStore>(
-        mut self,
+        self,
         cluster: &mut Cluster<R>,
         mode: Mode,
         threads: usize,
     ) -> Outcome {
+        let backlog = self.workload.writes - cluster.clock.position;
+        let outcome = self.uncounted(cluster, mode);
+        let census = cluster.flush_and_count(threads);
+        let own = &census[..cluster.tables[0].meta.regions().len()];
+        let regions = final_regions(cluster, &census, outcome.writes);
+        Outcome {
+            backlog,
+            rows: regions[..own.len()].iter().map(|region| region.rows).sum(),
+            cells_lost: own.iter().map(|census| census.replaced).sum::<f64>().round() as u64,
+            regions,
+            ..outcome
+        }
+    }
+
+    /// The outcome without the backlog and what the regions hold. It leaves the cluster as it is.
+    pub fn uncounted<R: RowStore>(mut self, cluster: &mut Cluster<R>, mode: Mode) -> Outcome {
         // The last step takes in whatever came at its very end.
         if let Some((_, latencies)) = self.steps.pop_if(|(step, _)| step.at == cluster.clock.now) {
             self.latencies += latencies;
@@ -111,10 +128,7 @@ impl<'a> Recorder<'a> {
             text: cluster.narrate(&event.kind),
         });
         let (events, counts) = (events.collect(), cluster.log.counts.clone());
-        let census = cluster.flush_and_count(threads);
-        let own = &census[..cluster.tables[0].meta.regions().len()];
         let writes = cluster.clock.position - self.failed;
-        let regions = final_regions(cluster, &census, writes);
         let all = self.steps.iter().fold(self.latencies, |all, (_, latencies)| all + latencies);
         let steps =
             self.steps.into_iter().map(|(step, its)| Step { latency: percentiles(&its), ..step });
@@ -123,16 +137,16 @@ impl<'a> Recorder<'a> {
             samples: if mode == Mode::Exact { writes } else { self.samples },
             writes,
             failed: self.failed,
-            backlog: self.workload.writes - cluster.clock.position,
+            backlog: 0,
             elapsed: cluster.clock.now,
-            rows: regions[..own.len()].iter().map(|region| region.rows).sum(),
-            cells_lost: own.iter().map(|census| census.replaced).sum::<f64>().round() as u64,
+            rows: 0,
+            cells_lost: 0,
             counts,
             latency: percentiles(&all),
             bursts: self.bursts,
             steps: steps.collect(),
             history: history(cluster),
-            regions,
+            regions: Vec::new(),
             servers: cluster.servers.iter().map(|server| server.state).collect(),
             reads: Default::default(),
             events,

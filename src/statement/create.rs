@@ -58,15 +58,7 @@ impl Create {
     }
 
     fn add_family(&mut self, name: &Value, attributes: Option<&Value>) -> Result<(), Fault> {
-        let mut family = FamilyDescriptor::new(name.string()?.to_java());
-        let is_illegal = |c: char| c.is_control() || ":\\/".contains(c);
-        if !(1..=127).contains(&family.name.len())
-            || family.name.starts_with('.')
-            || family.name.contains(is_illegal)
-        {
-            let hint = "use a short name without `:`, `/` or `\\`, such as 'f'";
-            return Err(name.fault(format!("`{}` cannot name a column family", family.name), hint));
-        }
+        let mut family = new_family(name)?;
         if let Some(hash) = attributes {
             self.traps.extend(set_family_attributes(&mut family, hash)?);
         }
@@ -129,6 +121,17 @@ fn split_by_algorithm(hash: &Value) -> Result<Vec<Vec<u8>>, Fault> {
     let keys =
         limits::REGIONS.check(count).and_then(|count| algorithm.split(count as usize, None, None));
     keys.map_err(|fault| fault.at(regions.span.clone()))
+}
+
+/// A family with this name and HBase's defaults.
+pub fn new_family(name: &Value) -> Result<FamilyDescriptor, Fault> {
+    let text = name.string()?.to_java();
+    let is_illegal = |c: char| c.is_control() || ":\\/".contains(c);
+    if !(1..=127).contains(&text.len()) || text.starts_with('.') || text.contains(is_illegal) {
+        let hint = "use a short name without `:`, `/` or `\\`, such as 'f'";
+        return Err(name.fault(format!("`{text}` cannot name a column family"), hint));
+    }
+    Ok(FamilyDescriptor::new(text))
 }
 
 /// Refuses what `TableName.valueOf` refuses.

@@ -1,12 +1,24 @@
 //! One run's outcome as the figures that are reported.
 
 use super::heat::{Judgement, mean_over};
-use super::{CountsResult, DesignResult, RegionResult, ServerResult, StepResult};
+use super::{CountsResult, DesignResult, RegionResult, Run, ServerResult, StepResult};
 use crate::base::shares::apportion;
 use crate::base::units::seconds;
 use crate::cluster::{ServerState, server_name};
 use crate::key::to_string_binary;
 use crate::sim::{Design, Outcome};
+
+impl Run {
+    /// The verdict and the figures of its writes, without findings.
+    pub fn summary(&self) -> DesignResult {
+        let outcome = &self.outcome;
+        summarise(
+            &self.design,
+            outcome,
+            &Judgement::of(&outcome.bursts, outcome.writes + outcome.failed),
+        )
+    }
+}
 
 pub(super) fn summarise(design: &Design, outcome: &Outcome, judgement: &Judgement) -> DesignResult {
     let is_timed = design.cluster.capacity.is_some();

@@ -51,6 +51,22 @@ impl Exact {
         cells
     }
 
+    /// Counts the cells from `since_ms` on, with those that are gone.
+    pub(in crate::cluster) fn census_since(
+        &self,
+        files: &[&ExactFile],
+        since_ms: i64,
+        context: &Context<Self>,
+    ) -> Census {
+        let all =
+            files.iter().flat_map(|file| &file.cells).chain(&self.memstore).chain(&self.dropped);
+        let recent = all.filter(|cell| context.shared.column(cell).1 >= since_ms);
+        let mut cells: Vec<Cell> = recent.copied().collect();
+        merge_runs(&mut cells, context.shared);
+        let (rows, replaced) = count(&cells, context);
+        Census { cells: cells.len() as f64, replaced: replaced as f64, rows: rows as f64 }
+    }
+
     /// Passes sorted cells through the scanner and into blocks.
     fn write(&mut self, mut cells: Vec<Cell>, context: &Context<Self>) -> Written<Self> {
         let log = context.shared;

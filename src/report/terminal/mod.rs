@@ -1,6 +1,6 @@
 //! The report for a terminal: 80 columns, with styles that a stream may drop.
 
-mod layout;
+pub(crate) mod layout;
 mod pictures;
 
 pub use pictures::heatmap;
@@ -76,6 +76,15 @@ fn heading(design: &DesignResult) -> String {
         + &paragraph("  ", &format!("{}; {rows}, {size}", words::extent(design)), DIM)
 }
 
+/// One run's pictures, and its verdict in a line.
+pub fn glance(run: &Run) -> Result<String, Diagnostic> {
+    let design = run.summary();
+    let verdict = paint(verdict_style(design.verdict).bold(), words::verdict(design.verdict));
+    let (effective, live) = (design.effective_servers, words::live_servers(&design));
+    let figures = format!("{effective:.1} of {live} servers share the writes at any one moment");
+    Ok(charts(&design, run)? + &format!("  Verdict: {verdict}; {figures}.\n"))
+}
+
 fn charts(design: &DesignResult, run: &Run) -> Result<String, Diagnostic> {
     let mut text = String::new();
     for (table, spec) in run.design.tables.iter().enumerate() {
@@ -133,7 +142,7 @@ fn log(outcome: &Outcome) -> String {
 }
 
 /// `2d 03:04:05.678`.
-fn clock(at: Micros) -> String {
+pub(crate) fn clock(at: Micros) -> String {
     let days = if at < DAY { String::new() } else { format!("{}d ", at / DAY) };
     let (hours, minutes, seconds) = (at % DAY / HOUR, at % HOUR / MINUTE, at % MINUTE / SECOND);
     format!("{days}{hours:02}:{minutes:02}:{seconds:02}.{:03}", at % SECOND / MILLISECOND)

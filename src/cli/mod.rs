@@ -7,9 +7,11 @@ mod failure;
 pub mod interrupt;
 mod keys;
 pub mod output;
+mod progress;
 mod report_files;
 mod run;
 mod schema;
+mod shell;
 mod splits;
 
 use std::io::{BufWriter, Write};
@@ -33,6 +35,7 @@ enum Command {
     Run(run::Run),
     Keys(keys::Keys),
     Splits(splits::Splits),
+    Shell(shell::Shell),
     Examples(examples::Examples),
     Schema(schema::Schema),
     Completions(completions::Completions),
@@ -44,6 +47,7 @@ impl Command {
             Self::Run(command) => return command.run(out),
             Self::Keys(command) => command.run(out)?,
             Self::Splits(command) => command.run(out)?,
+            Self::Shell(command) => return command.run(out),
             Self::Examples(command) => command.run(out)?,
             Self::Schema(command) => command.run(out)?,
             Self::Completions(command) => command.run(out)?,

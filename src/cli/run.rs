@@ -1,16 +1,15 @@
 //! `regionsim run`.
 
 use std::io::Write;
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
 
 use clap::Args;
-use indicatif::{ProgressBar, ProgressStyle};
 
+use super::progress::Progress;
 use super::report_files::ReportFiles;
 use super::{Failure, ScenarioArguments, note};
+use crate::base::parallel::cores;
 use crate::base::text::counted;
 use crate::base::units::{MINUTE, Micros, format_duration};
 use crate::base::{Diagnostic, Fault};
@@ -21,8 +20,6 @@ use crate::study::{self, Study};
 /// How many flushes, compactions and the like a log keeps of each design.
 const ROUTINE_EVENTS: usize = 2_000;
 const MAX_SWEEP_VALUES: usize = 64;
-/// A run that ends sooner shows no progress.
-const QUIET: Duration = Duration::from_millis(700);
 
 /// Simulate every design on the same traffic, and compare them
 #[derive(Args)]
@@ -138,20 +135,12 @@ impl Run {
         let mode = self.exact.then_some(Mode::Exact).or(self.sampled.then_some(Mode::Sampled));
         let threads = self.threads();
         self.warn_if_long(plans, mode, threads.min(cores()))?;
-        let style = ProgressStyle::with_template("simulating {wide_bar} {percent}%, {eta} left");
-        let bar = ProgressBar::new(1_000).with_style(style.expect("the template is well formed"));
-        let start = Instant::now();
-        let progress = |share: f64| {
-            if start.elapsed() > QUIET {
-                bar.set_position((share * 1e3) as u64);
-            }
-        };
+        let bar = Progress::start();
+        let progress = |share| bar.show(share);
         let has_log = self.events || self.html.is_some() || self.out.is_some();
         let routine_events = if has_log { ROUTINE_EVENTS } else { 0 };
         let options = Options { mode, threads, routine_events, progress: &progress };
-        let study = study::run(plans, self.seeds, &options);
-        bar.finish_and_clear();
-        study
+        study::run(plans, self.seeds, &options)
     }
 
     fn warn_if_long(
@@ -174,10 +163,6 @@ impl Run {
         }
         Ok(())
     }
-}
-
-fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
 }
 
 /// Commas inside brackets or quotes belong to the value, as in `splits=["a","b"],["c"]`.

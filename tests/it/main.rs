@@ -14,3 +14,4 @@ mod measured_run;
 mod model;
 mod reads;
 mod sampling;
+mod shell;

@@ -1,0 +1,145 @@
+//! `describe`, in words that `create` and `alter` read back.
+
+use std::collections::BTreeMap;
+
+use super::call::{Call, Result};
+use super::session::Session;
+use crate::base::units::{GIB, KIB, MIB};
+use crate::cluster::rows::RowStore;
+use crate::cluster::{Config, FamilyDescriptor, TableDescriptor};
+
+/// What HBase prints of every family, in its order, with the defaults of those not modelled.
+const FAMILY_ATTRIBUTES: [(&str, &str); 12] = [
+    ("INDEX_BLOCK_ENCODING", "NONE"),
+    ("VERSIONS", ""),
+    ("KEEP_DELETED_CELLS", "FALSE"),
+    ("DATA_BLOCK_ENCODING", "NONE"),
+    ("TTL", ""),
+    ("MIN_VERSIONS", ""),
+    ("REPLICATION_SCOPE", "0"),
+    ("BLOOMFILTER", "ROW"),
+    ("IN_MEMORY", "false"),
+    ("COMPRESSION", "NONE"),
+    ("BLOCKCACHE", "true"),
+    ("BLOCKSIZE", ""),
+];
+
+impl<R: RowStore + 'static> Session<R> {
+    pub fn describe(&self, call: &mut Call) -> Result {
+        let table = &self.cluster.tables[self.table(call)?];
+        let (name, state) =
+            (&table.descriptor.name, if table.is_enabled { "ENABLED" } else { "DISABLED" });
+        call.print(&format!("Table {name} is {state}"));
+        call.print(&match table_attributes(&table.descriptor) {
+            none if none.is_empty() => name.clone(),
+            attributes => format!("{name}, {{TABLE_ATTRIBUTES => {{{attributes}}}}}"),
+        });
+        call.print("COLUMN FAMILIES DESCRIPTION");
+        let mut families: Vec<_> = table.descriptor.families.iter().collect();
+        families.sort_by_key(|family| &family.name);
+        for family in &families {
+            call.print(&format!("{{{}}}", family_attributes(family, table.config.block_size)));
+            call.print("");
+        }
+        call.print_count(families.len());
+        Ok(())
+    }
+}
+
+/// Names the attributes that were not set `before`, and that the simulator only keeps.
+pub(super) fn note_unmodelled(call: &mut Call, table: &TableDescriptor, before: &TableDescriptor) {
+    let all = |table: &TableDescriptor| -> Vec<(String, String)> {
+        let of_families = table.families.iter().flat_map(|family| family.values.clone());
+        table.values.clone().into_iter().chain(of_families).collect()
+    };
+    let is_heeded = |(key, value): &(String, String)| {
+        ["BLOOMFILTER", "SPLITS_FILE", "hbase.table.sanity.checks"].contains(&key.as_str())
+            || Config::keys().any(|known| known == key)
+            || FAMILY_ATTRIBUTES.iter().any(|it| it.0 == key && it.1.eq_ignore_ascii_case(value))
+    };
+    let old = all(before);
+    let new = all(table).into_iter().filter(|it| !is_heeded(it) && !old.contains(it));
+    let mut keys: Vec<String> = new.map(|(key, _)| key).collect();
+    keys.sort();
+    keys.dedup();
+    if !keys.is_empty() {
+        call.note(&format!("kept for `describe`, but not simulated: {}", keys.join(", ")));
+    }
+}
+
+fn table_attributes(table: &TableDescriptor) -> String {
+    let unless_on = |is_on: bool| (!is_on).then(|| "false".into());
+    let class = |name| format!("org.apache.hadoop.hbase.regionserver.{name}");
+    let count = |count: Option<u64>| count.map(|it| it.to_string());
+    let set = [
+        ("COMPACTION_ENABLED", unless_on(table.compaction_enabled)),
+        ("MAX_FILESIZE", table.max_filesize.map(size)),
+        ("MEMSTORE_FLUSHSIZE", table.memstore_flush_size.map(size)),
+        ("MERGE_ENABLED", unless_on(table.merge_enabled)),
+        ("NORMALIZATION_ENABLED", table.normalization_enabled.map(|it| it.to_string())),
+        ("NORMALIZER_TARGET_REGION_COUNT", count(table.normalizer_target_region_count)),
+        ("NORMALIZER_TARGET_REGION_SIZE_MB", count(table.normalizer_target_region_size_mb)),
+        ("SPLIT_ENABLED", unless_on(table.split_enabled)),
+        ("SPLIT_POLICY", table.split_policy.map(|policy| class(policy.class()))),
+    ];
+    let set = set.into_iter().filter_map(|(name, value)| Some((name, value?)));
+    pairs(set.collect(), &table.values)
+}
+
+fn family_attributes(family: &FamilyDescriptor, block_size: u64) -> String {
+    let value = |name, default: &str| match name {
+        "VERSIONS" => family.versions.to_string(),
+        "MIN_VERSIONS" => family.min_versions.to_string(),
+        "TTL" => family.ttl_seconds.map_or("FOREVER".into(), |seconds| ttl(seconds.into())),
+        "BLOCKSIZE" => size(family.block_size.unwrap_or(block_size)),
+        _ => family.values.get(name).map_or(default, String::as_str).into(),
+    };
+    let usual = FAMILY_ATTRIBUTES.map(|(name, default)| (name, value(name, default)));
+    pairs([("NAME", family.name.clone())].into_iter().chain(usual).collect(), &family.values)
+}
+
+/// The `listed` attributes, then the others. A key that is not in capitals is a setting.
+fn pairs(listed: Vec<(&str, String)>, others: &BTreeMap<String, String>) -> String {
+    let others = others.iter().filter(|(key, _)| listed.iter().all(|it| it.0 != *key));
+    let (attributes, settings): (Vec<_>, Vec<_>) = others
+        .map(|(key, value)| (key.as_str(), value.clone()))
+        .partition(|(key, _)| key.chars().all(|c| c.is_ascii_uppercase() || c == '_'));
+    let quoted = |text: &str| format!("'{}'", text.replace('\\', r"\\").replace('\'', r"\'"));
+    let all = listed.iter().chain(&attributes);
+    let mut pairs: Vec<_> = all.map(|(key, value)| format!("{key} => {}", quoted(value))).collect();
+    let settings: Vec<_> = settings
+        .iter()
+        .map(|(key, value)| format!("{} => {}", quoted(key), quoted(value)))
+        .collect();
+    pairs
+        .extend((!settings.is_empty()).then(|| format!("METADATA => {{{}}}", settings.join(", "))));
+    pairs.join(", ")
+}
+
+/// `1610612736 B (1GB 512MB)`.
+fn size(bytes: u64) -> String {
+    let units = [(GIB * KIB, "TB"), (GIB, "GB"), (MIB, "MB"), (KIB, "KB"), (1, "B")];
+    match bytes {
+        ..KIB => format!("{bytes} B"),
+        _ => format!("{bytes} B ({})", in_units(bytes, &units, |n, unit| format!("{n}{unit}"))),
+    }
+}
+
+/// `90000 SECONDS (1 DAY 1 HOUR)`.
+fn ttl(seconds: u64) -> String {
+    let units = [(86_400, "DAY"), (3_600, "HOUR"), (60, "MINUTE"), (1, "SECOND")];
+    let spell = |n, unit: &str| format!("{n} {unit}{}", if n == 1 { "" } else { "S" });
+    match seconds {
+        ..60 => spell(seconds, "SECOND"),
+        _ => format!("{seconds} SECONDS ({})", in_units(seconds, &units, spell)),
+    }
+}
+
+fn in_units(mut amount: u64, units: &[(u64, &str)], spell: fn(u64, &str) -> String) -> String {
+    let parts = units.iter().filter_map(|&(unit, name)| {
+        let whole = amount / unit;
+        amount %= unit;
+        (whole > 0).then(|| spell(whole, name))
+    });
+    parts.collect::<Vec<_>>().join(" ")
+}

@@ -10,6 +10,8 @@ mod capacity;
 mod expect;
 mod findings;
 mod invariants;
+#[cfg(unix)]
+mod manual;
 mod measured_run;
 mod model;
 mod reads;

@@ -1,12 +1,14 @@
 //! The colour scale of the page and the slides. Its lightness only rises, so it reads without hue.
 
-pub const LEVELS: usize = 64;
+const LEVELS: usize = 64;
+/// For keys that no write has reached yet.
+pub const UNWRITTEN: &str = "#08080f";
 
-/// The first level is for nothing at all, and stands well apart from the least that is something.
+/// The first level is for nothing, and stands apart from the least that is something.
 pub fn ramp() -> Vec<String> {
-    let place = |level| 0.1 + 0.9 * level as f64 / (LEVELS - 1) as f64;
+    let place = |level| 0.16 + 0.84 * level as f64 / (LEVELS - 1) as f64;
     let warm = (1..LEVELS).map(|it| format!("#{:x}", colorous::INFERNO.eval_continuous(place(it))));
-    ["#0b0b14".into()].into_iter().chain(warm).collect()
+    ["#1a1b2c".into()].into_iter().chain(warm).collect()
 }
 
 /// By the cube root, so that a band with a hundredth of the peak still shows.
@@ -17,4 +19,8 @@ pub fn level(value: f64, peak: f64) -> usize {
 /// The value that is drawn at `share` of the way along the scale.
 pub fn value_at(share: f64, peak: f64) -> f64 {
     peak * share.powi(3)
+}
+
+pub fn peak<'a>(values: impl IntoIterator<Item = &'a f64>) -> f64 {
+    values.into_iter().copied().fold(0.0, f64::max)
 }

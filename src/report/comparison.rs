@@ -1,9 +1,10 @@
 //! The figures by which designs are compared, worded once for the terminal and the page.
 
 use super::words::{self, compact, latency};
-use crate::base::text::{grouped, percent};
+use crate::base::text::grouped;
 use crate::base::units::{Micros, format_duration};
 use crate::study::{DesignResult, ReadResult, Study};
+use crate::workload::Access;
 
 /// One figure of every design.
 pub struct Figure {
@@ -77,11 +78,24 @@ pub fn read_figures(design: &DesignResult) -> Vec<Figure> {
         let cell = |it: &ReadResult| ranged(design, &read_figure(it, name), value(it), show);
         Figure { title, is_modelled: false, values: design.reads.iter().map(cell).collect() }
     };
+    let how = design.reads.iter().map(|read| {
+        let access = match read.access {
+            Access::Get => "get",
+            Access::Scan => "scan",
+            Access::FanOut => "fan-out",
+            Access::FullScan => "full scan",
+        };
+        if read.table == design.regions[0].table {
+            access.into()
+        } else {
+            format!("index {access}")
+        }
+    });
     vec![
+        Figure { title: "how", is_modelled: false, values: how.collect() },
         figure("scans", "scans", |it| it.scans, compact as fn(f64) -> String),
         figure("regions", "regions", |it| it.regions, compact),
         figure("rows read a row", "rows_read_per_row", |it| it.rows_read_per_row, compact),
-        figure("busiest", "hot_share", |it| it.hot_share, percent),
     ]
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use askama::Template;
 
-use super::subject::peak_writes;
+use super::subject::scale_top;
 use super::words::{self, compact, fit};
 use super::{Subject, TableMap, colours, comparison};
 use crate::base::units::{Micros, format_duration};
@@ -37,7 +37,7 @@ struct Slide<'a> {
 
 /// One for each table of each design, in the order of [`names`].
 pub fn render(study: &Study, subjects: &[Subject]) -> Vec<String> {
-    let (peak, ramp) = (peak_writes(subjects), colours::ramp());
+    let (peak, ramp) = (scale_top(subjects, |it| Some(&it.writes)), colours::ramp());
     let slide = |design: &DesignResult, outcome: &Outcome, table: &TableMap| {
         let heatmap = &table.heatmap;
         let part = if heatmap.table == 0 { &design.key } else { &format!("index {}", table.name) };
@@ -89,13 +89,10 @@ fn ticks(parts: u32, length: f64, label: impl Fn(f64) -> String) -> Vec<(f64, St
 fn cells(grid: &Grid, peak: f64) -> BTreeMap<usize, String> {
     let mut paths = BTreeMap::<usize, String>::new();
     for (band, rates) in grid.rates.chunks(grid.columns).enumerate() {
-        let levels: Vec<usize> = rates.iter().map(|&rate| colours::level(rate, peak)).collect();
-        let mut column = 0;
+        let mut column = rates.iter().take_while(|&&rate| rate == 0.0).count();
+        let levels: Vec<_> = rates[column..].iter().map(|&it| colours::level(it, peak)).collect();
         for stretch in levels.chunk_by(|a, b| a == b) {
-            if stretch[0] > 0 {
-                *paths.entry(stretch[0]).or_default() +=
-                    &format!("M{column} {band}h{}", stretch.len());
-            }
+            *paths.entry(stretch[0]).or_default() += &format!("M{column} {band}h{}", stretch.len());
             column += stretch.len();
         }
     }
@@ -108,9 +105,12 @@ fn boundaries(heatmap: &Heatmap, outcome: &Outcome) -> String {
         let extent = heatmap.axis.extent(&life.range);
         let (top, bottom) = (extent.start * HEIGHT, extent.end * HEIGHT);
         let (from, to) = (x(life.created_at), life.gone_at.map_or(WIDTH, x));
+        // An upper daughter's boundary branches from its parent's.
+        let origin = life.parents.first().map(|&parent| &outcome.history[parent].range.start);
+        let origin = origin.map_or(top, |start| heatmap.axis.position(start) * HEIGHT);
         match bottom - top < THINNEST {
             true => String::new(),
-            false => format!("M{from:.1} {bottom:.1}V{top:.1}H{to:.1}"),
+            false => format!("M{from:.1} {origin:.1}V{top:.1}H{to:.1}"),
         }
     });
     lines.collect()

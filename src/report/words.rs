@@ -1,11 +1,13 @@
 //! Figures and sentences that every format spells alike.
 
+use std::collections::BTreeSet;
+
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::base::text::{counted, grouped, printable};
 use crate::base::units::{MILLISECOND, Micros, format_duration};
 use crate::sim::{Mode, Outcome};
-use crate::study::{DesignResult, Results, Verdict};
+use crate::study::{DesignResult, Results, Severity, Verdict};
 
 /// To three figures at most: `0.25`, `7.6`, `950`, `12.5k`, `3.1M`.
 pub fn compact(number: f64) -> String {
@@ -61,7 +63,7 @@ pub fn extent(design: &DesignResult) -> String {
     let time = format_duration((design.elapsed_s * 1e6).round() as Micros);
     let how = match design.mode {
         Mode::Exact => "exact mode".into(),
-        Mode::Sampled => format!("sampled mode, from {}", grouped(design.samples)),
+        Mode::Sampled => format!("sampled mode, {}", counted(design.samples, "sample")),
     };
     format!("{} in {time} ({how})", counted(design.writes, "write"))
 }
@@ -95,14 +97,8 @@ pub fn log_extent(outcome: &Outcome) -> String {
 
 /// The answer in a sentence or two.
 pub fn headline(results: &Results) -> String {
-    let sentences = [
-        (Some(Verdict::Even), "spreads its writes evenly", "spread their writes evenly"),
-        (Some(Verdict::Skewed), "is skewed", "are skewed"),
-        (Some(Verdict::Hot), "is hot", "are hot"),
-        (None, "has too few servers or writes to judge", "have too few servers or writes to judge"),
-    ];
-    let clauses = sentences.into_iter().filter_map(|(verdict, one, several)| {
-        let designs = results.designs.iter().filter(|design| design.verdict == verdict);
+    let clause = |is_meant: &dyn Fn(&DesignResult) -> bool, one: &str, several: &str| {
+        let designs = results.designs.iter().filter(|design| is_meant(design));
         let names: Vec<&str> = designs.map(|design| design.name.as_str()).collect();
         match names[..] {
             [] => None,
@@ -112,8 +108,26 @@ pub fn headline(results: &Results) -> String {
             }
             _ => Some(format!("{} designs {several}", names.len())),
         }
-    });
-    clauses.collect::<Vec<_>>().join("; ") + "."
+    };
+    let verdicts = [
+        (Some(Verdict::Even), "spreads its writes evenly", "spread their writes evenly"),
+        (Some(Verdict::Skewed), "is skewed", "are skewed"),
+        (Some(Verdict::Hot), "is hot", "are hot"),
+        (None, "has too few servers or writes to judge", "have too few servers or writes to judge"),
+    ];
+    let clauses = verdicts.map(|(verdict, one, many)| clause(&|it| it.verdict == verdict, one, many));
+    // An even key may still lose rows or ruin a read, and must not pass for sound.
+    let is_flawed = |it: &DesignResult| it.verdict <= Some(Verdict::Even) && !problems(it).is_empty();
+    let flawed = clause(&is_flawed, "has a problem other than heat", "have problems other than heat");
+    let caution = flawed.map(|clause| format!(" But {clause}: see the findings."));
+    let clauses: Vec<String> = clauses.into_iter().flatten().collect();
+    format!("{}.{}", clauses.join("; "), caution.unwrap_or_default())
+}
+
+/// The codes of a design's problems, each once.
+pub fn problems(design: &DesignResult) -> String {
+    let problems = design.findings.iter().filter(|it| it.severity == Severity::Problem);
+    Vec::from_iter(BTreeSet::from_iter(problems.map(|it| it.code))).join(", ")
 }
 
 #[cfg(test)]

@@ -12,7 +12,7 @@ use crate::base::random::{spread, stream_id};
 use crate::base::units::{Micros, seconds};
 use crate::cluster::TableId;
 use crate::key::{KeyBatch, KeyRange};
-use crate::sim::Outcome;
+use crate::sim::{Outcome, ReadPosition};
 use crate::workload::KeyMaker;
 
 /// A sample stops growing at about this many bytes of keys.
@@ -22,7 +22,7 @@ const MAX_SAMPLE_BYTES: u64 = 32 << 20;
 #[derive(Clone, Debug, Default)]
 pub struct KeySamples {
     pub keys: KeyBatch,
-    /// When each was sent.
+    /// When each was sent, in rising order.
     pub times: Vec<Micros>,
     /// How many writes each stands for.
     pub weight: f64,
@@ -46,6 +46,15 @@ impl KeySamples {
             weight: sent as f64 / indexes.len().max(1) as f64,
             keys: maker.rowkeys_at(spec, indexes)?,
         })
+    }
+
+    /// How many writes had been sent by the middle of each of the grid's columns.
+    pub fn positions(&self, grid: &Grid) -> Vec<u64> {
+        let position = |column| {
+            let middle = (column as f64 + 0.5) / grid.columns as f64 * grid.elapsed as f64;
+            (self.times.partition_point(|&at| at as f64 <= middle) as f64 * self.weight) as u64
+        };
+        (0..grid.columns).map(position).collect()
     }
 }
 
@@ -128,32 +137,39 @@ pub struct Grid {
     pub elapsed: Micros,
     /// Band after band.
     pub rates: Vec<f64>,
+    /// For each column, with each request counted once.
+    pub totals: Vec<f64>,
 }
 
 impl Grid {
-    pub fn new(bands: usize, columns: usize, elapsed: Micros) -> Self {
-        Self { bands, columns, elapsed: elapsed.max(1), rates: vec![0.0; bands * columns] }
+    fn new(bands: usize, columns: usize, elapsed: Micros) -> Self {
+        let (rates, totals) = (vec![0.0; bands * columns], vec![0.0; columns]);
+        Self { bands, columns, elapsed: elapsed.max(1), rates, totals }
     }
 
     pub fn rate(&self, band: usize, column: usize) -> f64 {
         self.rates[band * self.columns + column]
     }
 
-    pub fn peak(&self) -> f64 {
-        self.rates.iter().copied().fold(0.0, f64::max)
+    /// The bands that `extent` touches, each with its share of it.
+    fn touched(&self, extent: Range<f64>) -> impl Iterator<Item = (usize, f64)> + use<> {
+        // The margin keeps rounding from warming a neighbour that has no requests.
+        let (bands, margin) = (self.bands as f64, 1e-7);
+        let low = (extent.start * bands + margin).min(bands - margin);
+        let high = (extent.end * bands - margin).max(low + margin / 2.0);
+        (low as usize..high.ceil() as usize).map(move |band| {
+            (band, (high.min(band as f64 + 1.0) - low.max(band as f64)) / (high - low))
+        })
     }
 
-    /// Shares `requests` out among the bands that `extent` covers.
-    pub fn add(&mut self, extent: Range<f64>, at: Micros, requests: f64) {
+    /// Shares `writes` out among the bands that `extent` covers.
+    fn add_writes(&mut self, extent: Range<f64>, at: Micros, writes: f64) {
         let column = (at as f64 / self.elapsed as f64 * self.columns as f64) as usize;
-        let rate = requests * self.columns as f64 / seconds(self.elapsed);
-        // The margin keeps rounding from warming a neighbour that has no writes.
-        let low = extent.start * self.bands as f64 + 1e-7;
-        let high = (extent.end * self.bands as f64 - 1e-7).max(low + 1e-9);
-        for band in low as usize..high.ceil() as usize {
-            let share = (high.min(band as f64 + 1.0) - low.max(band as f64)) / (high - low);
-            let cell = band.min(self.bands - 1) * self.columns + column.min(self.columns - 1);
-            self.rates[cell] += rate * share;
+        let rate = writes * self.columns as f64 / seconds(self.elapsed);
+        let column = column.min(self.columns - 1);
+        self.totals[column] += rate;
+        for (band, share) in self.touched(extent) {
+            self.rates[band * self.columns + column] += rate * share;
         }
     }
 }
@@ -190,16 +206,35 @@ impl Heatmap {
                 mark += 1;
             }
             for &(_, at) in row {
-                writes.add(axis.positions[mark]..axis.positions[mark + 1], at, samples.weight);
+                writes.add_writes(
+                    axis.positions[mark]..axis.positions[mark + 1],
+                    at,
+                    samples.weight,
+                );
             }
         }
         Self { table, axis, writes, reads: None }
     }
 
-    /// The key at which each band starts.
-    pub fn band_keys(&self) -> impl Iterator<Item = &[u8]> {
+    /// From the reads of each column. A scan counts in every band that it crosses.
+    pub fn add_reads(&mut self, columns: &[Vec<ReadPosition>]) {
+        let Grid { bands, elapsed, .. } = self.writes;
+        for (column, reads) in columns.iter().enumerate() {
+            for read in reads.iter().filter(|read| read.table == self.table) {
+                let grid =
+                    self.reads.get_or_insert_with(|| Grid::new(bands, columns.len(), elapsed));
+                grid.totals[column] += read.rate;
+                for (band, _) in grid.touched(self.axis.extent(&read.range)) {
+                    grid.rates[band * grid.columns + column] += read.rate;
+                }
+            }
+        }
+    }
+
+    /// The key at `share` of the way down each band.
+    pub fn band_keys(&self, share: f64) -> impl Iterator<Item = &[u8]> {
         let bands = self.writes.bands;
-        (0..bands).map(move |band| self.axis.key_at(band as f64 / bands as f64))
+        (0..bands).map(move |band| self.axis.key_at((band as f64 + share) / bands as f64))
     }
 }
 
@@ -220,7 +255,7 @@ mod tests {
     #[test]
     fn requests_are_shared_among_the_bands_that_they_cover() {
         let mut grid = Grid::new(4, 2, 20 * SECOND);
-        grid.add(0.125..0.5, 15 * SECOND, 300.0);
+        grid.add_writes(0.125..0.5, 15 * SECOND, 300.0);
         let rates: Vec<f64> = grid.rates.iter().map(|rate| rate.round()).collect();
         assert_eq!(rates, [0.0, 10.0, 0.0, 20.0, 0.0, 0.0, 0.0, 0.0]);
         assert_eq!(grid.rate(2, 1), 0.0);

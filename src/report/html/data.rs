@@ -8,7 +8,8 @@ use super::lives::{Life, lives, significant};
 use crate::base::units::seconds;
 use crate::cluster::{RegionId, ServerId, TableId, region_label, server_name};
 use crate::key::to_string_binary;
-use crate::report::subject::peak_writes;
+use crate::report::colours::peak;
+use crate::report::subject::scale_top;
 use crate::report::words::{self, fit};
 use crate::report::{Subject, TableMap, colours};
 use crate::sim::{Outcome, Step};
@@ -23,6 +24,7 @@ const KEY_COLUMNS: usize = 240;
 #[derive(Serialize)]
 pub struct Data<'a> {
     ramp: Vec<String>,
+    unwritten: &'static str,
     peaks: Peaks,
     designs: Vec<Design<'a>>,
 }
@@ -33,7 +35,9 @@ struct Peaks {
     writes: f64,
     reads: f64,
     size: f64,
+    /// Writes a second to a server, and to a region.
     load: f64,
+    region: f64,
 }
 
 #[derive(Serialize)]
@@ -123,20 +127,17 @@ impl<'a> Data<'a> {
         let design = |(at, subject)| Design::new(subject, results.get(at), stride);
         let designs: Vec<Design> = subjects.iter().enumerate().map(design).collect();
         let most = |values: &dyn Fn(&Design) -> f64| designs.iter().map(values).fold(0.0, f64::max);
+        let load = most(&|it| it.steps.scale_top());
+        let rates = |it: &Design| peak(it.regions.iter().flat_map(|region| &region.life.rates));
         let peaks = Peaks {
-            writes: peak_writes(subjects),
-            reads: most(&|it| {
-                peak(it.tables.iter().flat_map(|table| table.reads.iter().flatten()))
-            }),
+            writes: scale_top(subjects, |it| Some(&it.writes)),
+            reads: scale_top(subjects, |it| it.reads.as_ref()),
             size: most(&|it| peak(it.regions.iter().flat_map(|region| &region.life.sizes))),
-            load: most(&|it| peak(it.steps.load.iter().flatten())),
+            load,
+            region: load.min(4.0 * most(&rates)),
         };
-        Self { ramp: colours::ramp(), peaks, designs }
+        Self { ramp: colours::ramp(), unwritten: colours::UNWRITTEN, peaks, designs }
     }
-}
-
-fn peak<'a>(values: impl Iterator<Item = &'a f64>) -> f64 {
-    values.copied().fold(0.0, f64::max)
 }
 
 fn shown_key(key: &[u8]) -> String {
@@ -216,7 +217,7 @@ impl Table {
             id: heatmap.table,
             name: fit(name, KEY_COLUMNS, 0),
             columns: heatmap.writes.columns,
-            keys: heatmap.band_keys().map(shown_key).collect(),
+            keys: heatmap.band_keys(0.0).map(shown_key).collect(),
             writes: rates(&heatmap.writes),
             reads: heatmap.reads.as_ref().map(rates),
         }
@@ -224,6 +225,13 @@ impl Table {
 }
 
 impl Steps {
+    /// Eight fair shares if there are so many, so that an even load is drawn cool.
+    fn scale_top(&self) -> f64 {
+        let total = |step| self.load.iter().map(|rates: &Vec<f64>| rates[step]).sum();
+        let most = (0..self.ends.len()).map(total).fold(0.0, f64::max);
+        peak(self.load.iter().flatten()).max(most * (8.0 / self.load.len() as f64).min(1.0))
+    }
+
     fn new(outcome: &Outcome, result: Option<&DesignResult>) -> Self {
         let load = |server: ServerId| {
             let mut before = (0, 0.0);

@@ -23,11 +23,10 @@ macro_rules! sources {
 }
 
 /// Each after those that it imports.
-const SCRIPTS: [&str; 12] = sources![
+const SCRIPTS: [&str; 13] = sources![
     "format", "dom", "colours", "history", "state", "painting", "axes", "heatmap", "cluster",
-    "charts", "playback", "regions"
+    "charts", "playback", "regions", "main"
 ];
-const MAIN: &str = include_str!("script/main.js");
 
 #[derive(Template)]
 #[template(path = "html/page.html")]
@@ -61,7 +60,7 @@ fn render(title: &str, subjects: &[Subject], verdicts: Option<Verdicts>) -> Stri
     let results = verdicts.as_ref().map_or(&[][..], |it| &it.study.results.designs);
     let data = packed(&Data::new(subjects, results));
     // Joined into one module, the files see each other's names without their imports.
-    let lines = SCRIPTS.into_iter().chain([MAIN]).flat_map(|file| file.split_inclusive('\n'));
+    let lines = SCRIPTS.into_iter().flat_map(|file| file.split_inclusive('\n'));
     let script = lines.filter(|line| !line.starts_with("import ")).collect();
     Page { title, subjects, verdicts, data, script }.to_string() + "\n"
 }

@@ -31,6 +31,10 @@ pub fn render(study: &Study, events: bool) -> Result<String, Diagnostic> {
         parts.extend(findings(design));
         parts.extend([expectations(design), if events { log(&run.outcome) } else { "".into() }]);
     }
+    // By now the table has scrolled out of sight.
+    if results.designs.len() > 1 {
+        parts.push(paragraph("In short: ", &words::headline(results), BOLD));
+    }
     parts.retain(|part| !part.is_empty());
     Ok(parts.join("\n"))
 }
@@ -105,7 +109,7 @@ fn reads(design: &DesignResult) -> String {
     let figures = comparison::read_figures(design).into_iter();
     let mut columns: Vec<_> = figures.map(|it| Column::figures(it.title, it.values)).collect();
     columns.push(Column::text("verdict", design.reads.iter().map(verdict)));
-    table(&Column::text("read", design.reads.iter().map(|it| fit(&it.name, 27, 0))), &columns)
+    table(&Column::text("read", design.reads.iter().map(|it| fit(&it.name, 25, 0))), &columns)
 }
 
 fn findings(design: &DesignResult) -> impl Iterator<Item = String> {

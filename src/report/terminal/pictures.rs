@@ -8,22 +8,23 @@ use crate::base::text::{grouped, percent};
 use crate::base::units::{Micros, format_duration};
 use crate::cluster::{TableId, server_name};
 use crate::key::to_string_binary;
+use crate::report::colours::peak;
 use crate::report::words::fit;
 use crate::sim::Outcome;
 use crate::study::StepResult;
 use crate::study::heatmap::{Heatmap, KeySamples};
 
-const BANDS: usize = 10;
+const BANDS: usize = 8;
 const COLUMNS: usize = 50;
 /// Enough for a smooth picture.
-pub const SAMPLES: u64 = 60 * (BANDS * COLUMNS) as u64;
+pub const SAMPLES: u64 = 100 * (BANDS * COLUMNS) as u64;
 const LABEL: usize = 15;
 /// More servers than this are summed up in the last lane.
 const LANES: usize = 12;
 
-/// The least share of a moment's writes for each shade, and its colour. An even spread has a tenth.
+/// The least share of a moment's writes for each shade, and its colour. An even spread has an eighth.
 const SHADES: [(f64, char, u8); 5] =
-    [(0.5, '█', 196), (0.3, '▓', 208), (0.2, '▒', 178), (0.02, '░', 38), (0.0, '·', 31)];
+    [(0.6, '█', 196), (0.4, '▓', 208), (0.2, '▒', 178), (0.02, '░', 38), (0.0, '·', 31)];
 
 fn shade(share: f64) -> (char, Style) {
     let shade = SHADES.iter().find(|shade| share > shade.0);
@@ -34,8 +35,6 @@ fn shade(share: f64) -> (char, Style) {
 pub fn heatmap(samples: &KeySamples, outcome: &Outcome, table: TableId) -> String {
     let heatmap = Heatmap::new(samples, outcome, table, BANDS, COLUMNS);
     let grid = &heatmap.writes;
-    let totals: Vec<f64> =
-        (0..COLUMNS).map(|column| (0..BANDS).map(|band| grid.rate(band, column)).sum()).collect();
     let mut legend = [0, 1, 2, 3].map(|at| {
         let label = format!("{:.0}%", SHADES[at].0 * 100.0);
         paint_glyphs(&[shade(SHADES[at].0 + 0.01)]) + &paint(DIM, &format!(" >{label}"))
@@ -43,25 +42,25 @@ pub fn heatmap(samples: &KeySamples, outcome: &Outcome, table: TableId) -> Strin
     legend.reverse();
     let mut text = frame("rowkey", "┌", "share of each moment's writes", "┐", "");
     for (band, label) in key_labels(&heatmap).iter().enumerate() {
-        let shares = totals.iter().enumerate().map(|(column, all)| grid.rate(band, column) / all);
+        let shares = grid.totals.iter().enumerate().map(|(column, all)| grid.rate(band, column) / all);
         let note = legend.get(band).map_or("", String::as_str);
         text += &lane(label, &shares.map(shade).collect::<Vec<_>>(), note);
     }
     text + &time_axis(outcome.elapsed)
 }
 
-/// Where the keys start alike for so long that the labels would too, that start is left out.
+/// The key in the middle of each band. A start that they share is left out, if it would fill the label.
 fn key_labels(heatmap: &Heatmap) -> Vec<String> {
-    let keys: Vec<&[u8]> = heatmap.band_keys().collect();
+    let keys: Vec<&[u8]> = heatmap.band_keys(0.5).collect();
     let shared = |a: &[u8], b: &[u8]| a.iter().zip(b).take_while(|(a, b)| a == b).count();
-    let common = shared(keys[1], keys[BANDS - 1]);
-    let is_hidden = to_string_binary(&keys[1][..common]).len() + 4 > LABEL;
+    let common = shared(keys[0], keys[BANDS - 1]);
+    let is_hidden = to_string_binary(&keys[0][..common]).len() + 4 > LABEL;
     let skipped =
-        if is_hidden && keys[1] != keys[BANDS - 1] { common.saturating_sub(2) } else { 0 };
-    let label = |key: &&[u8]| match key.strip_prefix(&keys[1][..skipped]) {
+        if is_hidden && keys[0] != keys[BANDS - 1] { common.saturating_sub(2) } else { 0 };
+    let label = |key: &&[u8]| match to_string_binary(&key[skipped..]) {
         _ if key.is_empty() => paint(DIM, "(first)"),
-        Some(rest) if skipped > 0 => fit(&format!("…{}", to_string_binary(rest)), LABEL, 0),
-        _ => fit(&to_string_binary(key), LABEL, 0),
+        rest if skipped > 0 => fit(&format!("…{rest}"), LABEL, 0),
+        whole => fit(&whole, LABEL, 0),
     };
     keys.iter().map(label).collect()
 }
@@ -89,7 +88,6 @@ fn time_axis(elapsed: Micros) -> String {
 pub(super) fn load(outcome: &Outcome, timeline: &[StepResult]) -> String {
     let busiest: Vec<f64> = column_steps(outcome).map(|step| timeline[step].hot_share).collect();
     let shares = server_shares(outcome);
-    let peak = |shares: &[f64]| shares.iter().copied().fold(0.0, f64::max);
     let fair = 1.0 / shares.len() as f64;
     let fair_writes =
         outcome.bursts.iter().map(|burst| burst.size).min().unwrap_or(1) as f64 * fair;

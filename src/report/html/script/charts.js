@@ -12,6 +12,7 @@ import { across } from './state.js';
  * @typedef {object} Chart
  * @property {string} title
  * @property {string} kind
+ * @property {HTMLElement[]} [legend]
  * @property {(height: number) => [number, string][]} labels Each at its share of the way down.
  * @property {(surface: Surface, edges: number[]) => void} paint With each step's edges in pixels.
  * @property {(step: number) => string} read
@@ -54,6 +55,7 @@ function buildChart(state, chart) {
     gutter.replaceChildren(...chart.labels(fresh.height).map(([share, text]) => element('span', { style: `top: ${share * 100}%` }, text)));
   };
   const root = element('div', { class: `plot chart ${chart.kind}` }, element('h3', {}, chart.title, readout), gutter, surface);
+  if (chart.legend) root.append(element('div', { class: 'legend' }, ...chart.legend));
   return { root, draw, read: (/** @type {number} */ step) => (readout.textContent = chart.read(step)) };
 }
 
@@ -109,15 +111,16 @@ function lineChart(title, series, peak, spell) {
  * A lane for each server. Where servers outnumber the pixels, a lane shows the busiest of several.
  * @param {State} state @returns {Chart}
  */
-function loadChart({ design: { servers, steps: { load, ends } }, scales }) {
+function loadChart({ design: { servers, steps: { load, ends } }, scales, data }) {
   return {
     title: 'Load by server',
     kind: 'lanes',
+    legend: scales.load.legend('Writes a second to a server'),
     labels: (height) => servers
       .map((name, server) => /** @type {[number, string]} */ ([(server + 0.5) / servers.length, name]))
       .filter((_, server) => server % Math.ceil((servers.length * 11.5) / height) === 0),
     paint: ({ pen, width, height }, edges) => {
-      pen.fillStyle = scales.load.ramp[0];
+      pen.fillStyle = data.unwritten;
       pen.fillRect(0, 0, width, height);
       const lanes = Math.min(servers.length, Math.floor(height));
       const edge = (/** @type {number} */ lane, /** @type {number} */ whole) => Math.round((lane * whole) / lanes);

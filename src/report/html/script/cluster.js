@@ -30,7 +30,7 @@ export function mountCluster(state) {
     const surface = freshCanvas(canvas);
     const servers = state.history.serversAt(state.now.moment);
     const rows = serverRows(surface, servers.length);
-    const tiles = layOut(servers, rows, state.data.peaks.size);
+    const tiles = layOut(servers, rows, state.history.largestSize);
     const glides = tiles.length <= MOST_GLIDING && !matchMedia('(prefers-reduced-motion)').matches;
     const pace = 1 - Math.exp(-Math.min(performance.now() - drawnAt, 40) / GLIDE);
     const isMoving = glides && tiles.filter((tile) => glide(tile, shown, state.history, pace)).length > 0;
@@ -39,13 +39,13 @@ export function mountCluster(state) {
     paintTiles(surface, state, tiles);
     const size = formatSize(total(tiles.map((tile) => tile.region), 'size'));
     const holders = counted(servers.filter((server) => server.regions.length).length, 'server');
-    summary = `${counted(tiles.length, 'region')} on ${holders}, ${size} in all. Each is as wide as it is large.`;
+    summary = `${counted(tiles.length, 'region')} on ${holders}, ${size} in all.`;
     byId('cluster-text').textContent = summary;
     if (isMoving) frame = requestAnimationFrame(draw);
   };
   state.watch(['moment', 'looks'], draw);
-  byId('load-legend').replaceChildren(...state.scales.load.legend('Writes a second to a region or a server'));
-  canvas.onpointerleave = () => (byId('cluster-text').textContent = summary);
+  byId('load-legend').replaceChildren(...state.scales.region.legend('Writes a second to a region; its width is its size'));
+  canvas.onpointerleave = (event) => event.pointerType !== 'touch' && (byId('cluster-text').textContent = summary);
   canvas.onpointermove = canvas.onpointerdown = (event) => {
     const point = pointerIn(event, canvas);
     const [x, y] = [point.x * canvas.clientWidth, point.y * canvas.clientHeight];
@@ -114,14 +114,14 @@ function glide({ box, region: { life } }, shown, history, pace) {
 
 /** @param {Surface} surface @param {State} state @param {Server[]} servers @param {Box[]} rows */
 function paintServers({ pen, width, height }, { data }, servers, rows) {
-  pen.fillStyle = data.ramp[0];
+  pen.fillStyle = data.unwritten;
   pen.fillRect(0, 0, width, height);
   pen.font = CLUSTER_FONT;
   pen.textBaseline = 'middle';
   const labelEvery = Math.ceil(11 / rows[0].height);
   servers.forEach(({ name, status, regions }, at) => {
     const { x, y, width, height } = rows[at];
-    pen.fillStyle = status ? '#12121c' : '#1c1d2b';
+    pen.fillStyle = status ? '#0f0f18' : '#171826';
     pen.fillRect(x, y, width, height);
     if (rows[0].x === PADDING || at % labelEvery) return;
     const rate = total(regions, 'rate');
@@ -140,9 +140,9 @@ function paintTiles({ pen }, { scales, design, history, now: { moment } }, tiles
   const subject = event?.at === moment.time ? history.lives[event.region ?? -1] : undefined;
   pen.textAlign = 'center';
   for (const { box: { x, y, width, height }, region: { life, rate } } of tiles) {
-    const level = scales.load.level(rate);
+    const level = scales.region.level(rate);
     const drawn = width - Math.min(2, width / 5);
-    pen.fillStyle = level ? scales.load.ramp[level] : '#3a3e54';
+    pen.fillStyle = level ? scales.region.ramp[level] : '#3a3e54';
     pen.fillRect(x, y, drawn, height);
     if (subject === life || subject?.children.includes(life)) {
       pen.strokeStyle = '#38bdf8';
@@ -150,7 +150,7 @@ function paintTiles({ pen }, { scales, design, history, now: { moment } }, tiles
       pen.strokeRect(x, y, drawn, height);
     }
     if (height < 12 || drawn < 7 * life.region.name.length) continue;
-    pen.fillStyle = level > 0.6 * scales.load.ramp.length ? '#000' : '#fff';
+    pen.fillStyle = level > 0.6 * scales.region.ramp.length ? '#000' : '#fff';
     pen.fillText(life.region.name, x + drawn / 2, y + height / 2);
   }
 }

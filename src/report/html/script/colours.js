@@ -10,7 +10,7 @@ export const serverColour = (server) => SERVER_COLOURS[server % SERVER_COLOURS.l
 
 export class Scale {
   /**
-   * Rates take the power 3, so that a hundredth of the peak still shows.
+   * Values go by their root of this power, so that a small share of the peak still shows.
    * @param {string[]} ramp @param {number} peak @param {(value: number) => string} spell
    */
   constructor(ramp, peak, spell, power = 3) {

@@ -50,8 +50,8 @@ function drawLayerChoice({ now: { layer }, table, design, scales }) {
     button.ariaPressed = String(button.dataset.layer === layer);
     button.toggleAttribute('disabled', button.dataset.layer === 'reads' && !table.reads);
   }
-  const band = `in each 1/${table.keys.length} of the key axis`;
-  const captions = { writes: `Writes a second ${band}`, reads: `Gets and scans a second ${band}`, size: 'Store files and memstore of each region' };
+  const band = `each 1/${table.keys.length} of the key axis`;
+  const captions = { writes: `Writes a second in ${band}`, reads: `Gets and scans a second that touch ${band}`, size: 'Store files and memstore of each region' };
   byId('legend').replaceChildren(...layer === 'server' ? serverLegend(design.servers) : scales[layer].legend(captions[layer]));
 }
 

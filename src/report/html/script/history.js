@@ -1,6 +1,8 @@
 // A design's cluster at any moment. Many events may share one instant, so a moment is a time
 // together with how many of the events have happened.
 
+import { largest } from './format.js';
+
 /** @import { Design, Region } from './types.js' */
 /** @typedef {{time: number, done: number}} Moment */
 
@@ -63,6 +65,7 @@ export class History {
     this.eventTimes = design.events.map((event) => event.at);
     this.lives = design.regions.map((region) => new Life(region, design));
     for (const life of this.lives) life.region.parents.forEach((parent) => this.lives[parent].children.push(life));
+    this.largestSize = largest(design.regions.map((region) => largest(region.sizes)));
     this.inKeyOrder = this.lives.toSorted((a, b) => a.region.start - b.region.start);
     /** @type {{event: number, server: number, kind: string}[]} */
     this.serverEvents = [];

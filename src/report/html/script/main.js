@@ -4,7 +4,7 @@ import { mountCharts } from './charts.js';
 import { mountCluster } from './cluster.js';
 import { all, byId, element, freshCanvas } from './dom.js';
 import { mountHeatmap } from './heatmap.js';
-import { paintRates } from './painting.js';
+import { paintThumbnail } from './painting.js';
 import { mountPlayback } from './playback.js';
 import { mountRegions } from './regions.js';
 import { State } from './state.js';
@@ -35,10 +35,7 @@ function mountChoices(state) {
 
 /** @param {State} state */
 function mountThumbnails(state) {
-  state.watch(['looks'], () => all('[data-thumbnail]').forEach((canvas, design) => {
-    const [whole, [table]] = [state.wholeOf(design), state.data.designs[design].tables];
-    paintRates(freshCanvas(canvas), whole, whole, table, table.writes, state.scales.writes);
-  }));
+  state.watch(['looks'], () => all('[data-thumbnail]').forEach((canvas, design) => paintThumbnail(freshCanvas(canvas), state, design)));
 }
 
 /** @param {State} state */

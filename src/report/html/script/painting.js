@@ -7,10 +7,12 @@ import { across, down } from './state.js';
 /** @import { Surface } from './dom.js' */
 /** @import { Life } from './history.js' */
 /** @import { State } from './state.js' */
-/** @import { Area, Table } from './types.js' */
+/** @import { Area, Data } from './types.js' */
 
 /** The boundaries of thinner regions would hide the heat. */
 const THINNEST = 4;
+/** How many pixels a thumbnail widens a line by, on each side. */
+const THUMBNAIL_REACH = 0.9;
 
 /** @param {Surface} surface @param {State} state */
 export function paintHeatmap(surface, state) {
@@ -18,42 +20,57 @@ export function paintHeatmap(surface, state) {
   const isInView = (/** @type {Life} */ life) =>
     life.region.table === table.id && life.end.place > view.top && life.start.place < view.bottom;
   const lives = state.history.lives.filter(isInView);
-  const whole = state.wholeOf(state.now.design);
-  surface.pen.fillStyle = state.data.ramp[0];
-  surface.pen.fillRect(0, 0, surface.width, surface.height);
   if (layer === 'size') {
     paintRegions(surface, view, lives, ({ cuts, region: { sizes } }) =>
       cuts.slice(0, -1).map((from, at) => ({ from, colour: scales.size.colour((sizes[at] + sizes[at + 1]) / 2) })));
   } else if (layer === 'server') {
     paintRegions(surface, view, lives, ({ stays }) => stays.map(({ from, server }) => ({ from, colour: serverColour(server) })));
-    const veil = (/** @type {number} */ rate) => [255, 255, 255, 4 * scales.writes.level(rate)];
-    paintGrid(surface, view, whole, table, table.writes.map(veil));
+    const veil = (/** @type {number} */ rate) => [255, 255, 255, 255 * (scales.writes.level(rate) / state.data.ramp.length) ** 1.5];
+    paintGrid(surface, state.design.elapsed, view, table.columns, table.writes.map(veil));
   } else {
-    paintRates(surface, view, whole, table, table[layer] ?? [], scales[layer]);
+    const cells = colourCells(state.data, table.columns, table[layer] ?? [], scales[layer]);
+    paintGrid(surface, state.design.elapsed, view, table.columns, cells);
   }
   paintBoundaries(surface, view, lives, layer === 'writes' || layer === 'reads' ? '#ffffff48' : '#00000070');
 }
 
 /**
- * @param {Surface} surface @param {Area} view @param {Area} whole
- * @param {Table} table @param {number[]} rates @param {Scale} scale
+ * A design's writes in small. Each band takes the highest rate near it, so that a thin
+ * line stays as bright as it is on the heatmap.
+ * @param {Surface} surface @param {State} state @param {number} design
  */
-export function paintRates(surface, view, whole, table, rates, scale) {
-  const channels = scale.ramp.map((hex) => [...[1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16)), 255]);
-  paintGrid(surface, view, whole, table, rates.map((rate) => channels[scale.level(rate)]));
+export function paintThumbnail(surface, state, design) {
+  const { elapsed, tables: [{ columns, keys, writes }] } = state.data.designs[design];
+  const reach = Math.floor((keys.length / Math.max(1, surface.height)) * THUMBNAIL_REACH);
+  const rates = writes.map((_, at) => {
+    let most = 0;
+    for (let band = -reach; band <= reach; band++) most = Math.max(most, writes[at + band * columns] ?? 0);
+    return most;
+  });
+  paintGrid(surface, elapsed, state.wholeOf(design), columns, colourCells(state.data, columns, rates, state.scales.writes));
+}
+
+/** @param {Data} data @param {number} columns @param {number[]} rates @param {Scale} scale */
+function colourCells({ ramp, unwritten }, columns, rates, scale) {
+  const [dark, ...levels] = [unwritten, ...ramp].map((hex) => [...[1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16)), 255]);
+  let isReached = false;
+  return rates.map((rate, at) => {
+    isReached = rate > 0 || (isReached && at % columns > 0);
+    return isReached ? levels[scale.level(rate)] : dark;
+  });
 }
 
 /**
- * @param {Surface} surface @param {Area} view @param {Area} whole
- * @param {Table} table @param {number[][]} cells Red, green, blue and opacity.
+ * @param {Surface} surface @param {number} elapsed @param {Area} view @param {number} columns
+ * @param {number[][]} cells Red, green, blue and opacity, band after band.
  */
-function paintGrid({ pen, width, height }, view, whole, { columns, keys }, cells) {
-  const image = new ImageData(columns, keys.length);
+function paintGrid({ pen, width, height }, elapsed, view, columns, cells) {
+  const image = new ImageData(columns, cells.length / columns);
   cells.forEach((cell, at) => image.data.set(cell, 4 * at));
-  const source = new OffscreenCanvas(columns, keys.length);
+  const source = new OffscreenCanvas(columns, image.height);
   source.getContext('2d')?.putImageData(image, 0, 0);
-  const [left, right] = [view.from, view.to].map((time) => across(whole, time) * columns);
-  const [top, bottom] = [view.top * keys.length, view.bottom * keys.length];
+  const [left, right] = [view.from, view.to].map((time) => (time / elapsed) * columns);
+  const [top, bottom] = [view.top * image.height, view.bottom * image.height];
   // Shrunk without smoothing, a thin line could fall between two pixels.
   pen.imageSmoothingEnabled = bottom - top > height;
   pen.imageSmoothingQuality = 'high';
@@ -90,10 +107,10 @@ function paintBoundaries({ pen, width, height }, view, lives, colour) {
       lines.lineTo(to, top);
     }
     if (life.children.length !== 2) continue;
-    // A split closes the parent with a stroke across it, from which the new boundary branches.
+    // The new boundary branches from the parent's own.
     const point = y(life.children[0].end.place);
     lines.moveTo(to, top);
-    lines.lineTo(to, y(life.end.place));
+    lines.lineTo(to, point);
     if (life.children.some((child) => thickness(child) < 2 * THINNEST)) continue;
     dots.moveTo(to + 2, point);
     dots.arc(to, point, 2, 0, 2 * Math.PI);

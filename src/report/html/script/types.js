@@ -4,7 +4,8 @@
 /**
  * @typedef {object} Data
  * @property {string[]} ramp The colour for nothing, then from cold to hot.
- * @property {{writes: number, reads: number, size: number, load: number}} peaks
+ * @property {{writes: number, reads: number, size: number, load: number, region: number}} peaks
+ * @property {string} unwritten The colour for keys that no write has reached yet.
  * @property {Design[]} designs
  */
 

@@ -115,10 +115,13 @@ pub fn headline(results: &Results) -> String {
         (Some(Verdict::Hot), "is hot", "are hot"),
         (None, "has too few servers or writes to judge", "have too few servers or writes to judge"),
     ];
-    let clauses = verdicts.map(|(verdict, one, many)| clause(&|it| it.verdict == verdict, one, many));
+    let clauses =
+        verdicts.map(|(verdict, one, many)| clause(&|it| it.verdict == verdict, one, many));
     // An even key may still lose rows or ruin a read, and must not pass for sound.
-    let is_flawed = |it: &DesignResult| it.verdict <= Some(Verdict::Even) && !problems(it).is_empty();
-    let flawed = clause(&is_flawed, "has a problem other than heat", "have problems other than heat");
+    let is_flawed =
+        |it: &DesignResult| it.verdict <= Some(Verdict::Even) && !problems(it).is_empty();
+    let flawed =
+        clause(&is_flawed, "has a problem other than heat", "have problems other than heat");
     let caution = flawed.map(|clause| format!(" But {clause}: see the findings."));
     let clauses: Vec<String> = clauses.into_iter().flatten().collect();
     format!("{}.{}", clauses.join("; "), caution.unwrap_or_default())

@@ -1,9 +1,12 @@
 // Runs the binary that REGIONSIM names, and opens its pages in the Chromium on PATH.
 
+import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
+import { after, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 
@@ -22,11 +25,11 @@ export function launch() {
 
 /**
  * `regionsim run` with `--out`.
- * @param {string[]} options @param {string} [input]
+ * @param {string[]} options
  */
-export function report(options, input) {
+export function report(options) {
   const folder = mkdtempSync(join(scratch, 'run-'));
-  execFileSync(process.env.REGIONSIM ?? 'regionsim', ['run', ...options, '--out', folder], { input, stdio: ['pipe', 'ignore', 'pipe'] });
+  execFileSync(process.env.REGIONSIM ?? 'regionsim', ['run', ...options, '--out', folder], { stdio: ['ignore', 'ignore', 'pipe'] });
   return { folder, page: join(folder, 'report.html'), results: JSON.parse(readFileSync(join(folder, 'results.json'), 'utf8')) };
 }
 
@@ -56,3 +59,49 @@ export async function visit(browser, path, options = {}) {
  * @param {Page} page
  */
 export const drawn = (page) => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+
+/**
+ * A digest of a canvas, which changes when any pixel does.
+ * @param {Page} page @param {string} selector
+ */
+export async function pixels(page, selector) {
+  await drawn(page);
+  const image = await page.locator(selector).evaluate((canvas) => /** @type {HTMLCanvasElement} */ (canvas).toDataURL());
+  return createHash('sha1').update(image).digest('hex');
+}
+
+/** @param {Page} page @param {string} selector */
+export async function text(page, selector) {
+  await drawn(page);
+  return page.locator(selector).innerText();
+}
+
+/**
+ * Moves the mouse to a place on the heatmap, from 0 to 1 across and down.
+ * @param {Page} page @param {number} x @param {number} y
+ */
+export async function point(page, x, y) {
+  await page.locator('#heatmap').scrollIntoViewIfNeeded();
+  const box = await page.locator('#heatmap').evaluate((map) => map.getBoundingClientRect().toJSON());
+  await page.mouse.move(box.x + x * box.width, box.y + y * box.height, { steps: 2 });
+}
+
+/**
+ * Gives the means to declare tests that share a browser. Each has a freshly opened page, and fails
+ * if that has any fault.
+ */
+export async function pageTests() {
+  const browser = await launch();
+  after(() => browser.close());
+  /**
+   * @param {string} name @param {string} path @param {(page: Page) => Promise<void>} body
+   * @param {BrowserContextOptions} [options]
+   */
+  return (name, path, body, options) => test(name, async () => {
+    const { page, faults } = await visit(browser, path, options);
+    await body(page);
+    await drawn(page);
+    await page.close();
+    assert.deepEqual(faults, []);
+  });
+}

@@ -15,5 +15,6 @@ mod manual;
 mod measured_run;
 mod model;
 mod reads;
+mod report;
 mod sampling;
 mod shell;

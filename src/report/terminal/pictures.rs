@@ -42,7 +42,8 @@ pub fn heatmap(samples: &KeySamples, outcome: &Outcome, table: TableId) -> Strin
     legend.reverse();
     let mut text = frame("rowkey", "┌", "share of each moment's writes", "┐", "");
     for (band, label) in key_labels(&heatmap).iter().enumerate() {
-        let shares = grid.totals.iter().enumerate().map(|(column, all)| grid.rate(band, column) / all);
+        let shares =
+            grid.totals.iter().enumerate().map(|(column, all)| grid.rate(band, column) / all);
         let note = legend.get(band).map_or("", String::as_str);
         text += &lane(label, &shares.map(shade).collect::<Vec<_>>(), note);
     }

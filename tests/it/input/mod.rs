@@ -18,10 +18,10 @@ use regionsim::workload::KeyMaker;
 use tempfile::TempDir;
 
 /// A working directory with some files in it.
-struct Folder(TempDir);
+pub struct Folder(pub TempDir);
 
 impl Folder {
-    fn with(files: &[(&str, &str)]) -> Self {
+    pub fn with(files: &[(&str, &str)]) -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
         files.iter().for_each(|(name, text)| folder.write(name, text));
         folder
@@ -38,13 +38,13 @@ impl Folder {
     }
 
     /// `arguments` are separated by spaces.
-    fn run(&self, arguments: &str, input: &str) -> Output {
+    pub fn run(&self, arguments: &str, input: &str) -> Output {
         let mut command = Command::new(env!("CARGO_BIN_EXE_regionsim"));
         command.current_dir(self.0.path()).args(arguments.split(' ')).env("NO_COLOR", "1");
         command.write_stdin(input).output().unwrap()
     }
 
-    fn stdout(&self, arguments: &str) -> String {
+    pub fn stdout(&self, arguments: &str) -> String {
         let output = self.run(arguments, "");
         assert!(
             output.status.success(),
@@ -55,7 +55,7 @@ impl Folder {
     }
 
     /// Standard error, of a command that must end with status 2 and print no result.
-    fn refusal(&self, arguments: &str) -> String {
+    pub fn refusal(&self, arguments: &str) -> String {
         let output = self.run(arguments, "");
         let text = String::from_utf8(output.stderr).unwrap();
         assert_eq!(

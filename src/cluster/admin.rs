@@ -7,7 +7,7 @@ use super::rows::RowStore;
 use super::split::Split;
 use super::{
     Cluster, EventKind, FlushCause, MoveCause, RegionId, ServerId, ServerState, SplitCause,
-    region_label,
+    SplitPolicy, region_label,
 };
 use crate::base::{Fault, limits};
 
@@ -118,10 +118,11 @@ impl<R: RowStore> Cluster<R> {
 
     fn split(&mut self, region: RegionId, mut point: Option<Vec<u8>>) -> Option<String> {
         let name = region_label(region);
-        if !self.can_split(region) {
-            return Some(format!(
-                "{name} cannot split: it is in transition, its policy forbids it, or its references are not archived yet"
-            ));
+        let table = &self.tables[self.regions[region].table];
+        let is_allowed =
+            table.descriptor.split_enabled && table.config.split_policy != SplitPolicy::Disabled;
+        if let Some(obstacle) = self.obstacle(region, is_allowed) {
+            return Some(format!("{name} cannot split: {obstacle}"));
         }
         match &mut point {
             Some(point) => self.tables[self.regions[region].table].config.cut_by_restriction(point),
@@ -136,10 +137,21 @@ impl<R: RowStore> Cluster<R> {
         let Some(point) = point else {
             return Some(format!("{name} has no split point: its largest file has no middle row"));
         };
+        let is_start = point == self.regions[region].range.start;
         let has_begun = self.submit_split(region, Split { point, cause: SplitCause::Admin });
-        (!has_begun).then(|| {
-            format!("{name} cannot split: the point is not inside it, or SPLIT_ENABLED is false")
-        })
+        let place = if is_start { "starts at" } else { "does not hold" };
+        (!has_begun).then(|| format!("{name} cannot split: it {place} that key"))
+    }
+
+    /// What keeps a region from a split or a merge, which its table may allow or not.
+    fn obstacle(&self, region: RegionId, is_allowed: bool) -> Option<&'static str> {
+        let has_references = self.regions[region].has_references(self.clock.now);
+        let obstacles = [
+            (!self.is_open(region), "it is not open"),
+            (!is_allowed, "its table's attributes or split policy forbid it"),
+            (has_references, "its references to its parent's files are not archived yet"),
+        ];
+        obstacles.into_iter().find_map(|(applies, obstacle)| applies.then_some(obstacle))
     }
 
     fn merge(&mut self, mut regions: Vec<RegionId>) -> Option<String> {
@@ -153,11 +165,11 @@ impl<R: RowStore> Cluster<R> {
         if regions.len() < 2 || !regions.windows(2).all(are_neighbours) {
             return Some("only two or more neighbouring regions of one table can merge".into());
         }
-        if let Some(&region) = regions.iter().find(|&&region| !self.can_merge(region)) {
-            return Some(format!(
-                "{} cannot merge: it is in transition, MERGE_ENABLED is false, or its references are not archived yet",
-                region_label(region)
-            ));
+        let is_allowed = self.tables[self.regions[regions[0]].table].descriptor.merge_enabled;
+        for &region in &regions {
+            if let Some(obstacle) = self.obstacle(region, is_allowed) {
+                return Some(format!("{} cannot merge: {obstacle}", region_label(region)));
+            }
         }
         self.begin(regions, Change::Merge { by_normalizer: false });
         None
@@ -211,5 +223,5 @@ fn held_back(chore: &str) -> String {
 }
 
 fn not_open(region: RegionId) -> String {
-    format!("{} is in transition", region_label(region))
+    format!("{} is not open", region_label(region))
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::RowCell;
 use crate::key::to_string_binary;
 
 /// `f:q` is one column, and `f` alone is the whole family. Only the first colon divides.
@@ -9,6 +10,13 @@ use crate::key::to_string_binary;
 pub struct Column {
     pub family: String,
     pub qualifier: Option<Vec<u8>>,
+}
+
+impl Column {
+    /// Whether the cell is in this column, or in this family if no qualifier is named.
+    pub fn holds(&self, cell: &RowCell) -> bool {
+        self.family == cell.family && self.qualifier.as_ref().is_none_or(|it| it == cell.qualifier)
+    }
 }
 
 impl From<&[u8]> for Column {

@@ -45,12 +45,8 @@ impl From<KeyRange> for Scan {
 impl Scan {
     /// Whether the columns and the timestamps that it asks for take in this cell.
     pub fn selects(&self, cell: &RowCell) -> bool {
-        let names = |column: &Column| {
-            column.family == cell.family
-                && column.qualifier.as_ref().is_none_or(|it| it == cell.qualifier)
-        };
         self.timestamps.contains(&cell.timestamp)
-            && (self.columns.is_empty() || self.columns.iter().any(names))
+            && (self.columns.is_empty() || self.columns.iter().any(|column| column.holds(cell)))
     }
 }
 

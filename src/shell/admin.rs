@@ -48,7 +48,7 @@ impl<R: RowStore + 'static> Session<R> {
         } else if reason.contains("split point") {
             "load more rows, or name the key: split 't', 'key'".into()
         } else {
-            "`regions 't'` shows a table's regions, and `status 'simple'` the servers".into()
+            "`regions` and `describe` show a table, and `status 'simple'` the servers".into()
         };
         Fault::new(reason, hint)
     }
@@ -76,6 +76,7 @@ impl<R: RowStore + 'static> Session<R> {
             self.cluster.run_until(end.min(self.cluster.clock.now + HOUR));
             call.console.progress((self.cluster.clock.now - start) as f64 / time as f64);
         }
+        self.explain_events(call);
         let now = clock(self.cluster.clock.now);
         call.print(&format!("The time is {now}{}.", happenings(&self.cluster.log.counts)));
         Ok(())

@@ -109,11 +109,8 @@ impl<'a> Call<'a, '_> {
     }
 
     fn unsupported(&self, option: &str, known: &[&str]) -> Fault {
-        let hint = match option {
-            _ if known.is_empty() => "leave it out".into(),
-            "FILTER" if known.contains(&"ROWPREFIXFILTER") => {
-                "narrow the scan with ROWPREFIXFILTER, STARTROW and STOPROW, or COLUMNS".into()
-            }
+        let hint = match known {
+            [] => "leave it out".into(),
             _ => Fault::unknown("option", option, known.iter().copied()).hint,
         };
         Fault::new(format!("the simulator's `{}` does not support {option}", self.command()), hint)
@@ -146,7 +143,7 @@ impl<'a> Call<'a, '_> {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Options<'a>(Option<&'a Value>);
 
 impl<'a> Options<'a> {
@@ -184,6 +181,10 @@ pub(super) fn size(value: &Value) -> Result<u64> {
 
 /// A whole number from 1 to the limit.
 pub(super) fn within(limit: Limit, value: &Value) -> Result<u64> {
-    limit.check(long(value)?.max(0) as u64).blame(value)?;
-    Ok(value.count(1)?.into())
+    match long(value)? {
+        ..1 => Err(value
+            .fault("this must be at least 1", format!("give a number of {}", limit.what))
+            .into()),
+        number => limit.check(number as u64).blame(value),
+    }
 }

@@ -73,6 +73,7 @@ commands! {
             "scan 't', {STARTROW => 'a', STOPROW => 'n', LIMIT => 10}",
             "scan 't', {ROWPREFIXFILTER => 'row', COLUMNS => ['f:q', 'g'], VERSIONS => 3}",
             "scan 't', {REVERSED => true, RAW => true, MAXLENGTH => 20, FORMATTER => 'toString'}",
+            "scan 't', FILTER => \"PrefixFilter('row') AND ValueFilter(=, 'substring:val')\"",
             "scan 'hbase:meta'";
         count 1..=2, "Counts a table's rows.", "count 't'", "count 't', INTERVAL => 100000";
         delete 3..=5, "Deletes one version of a cell: the newest, unless a timestamp is given.",

@@ -30,19 +30,23 @@ impl<R: RowStore + 'static> Session<R> {
         Ok(())
     }
 
-    /// Tells what has happened from the event at `first` on.
-    pub fn explain_events(&self, first: usize, call: &mut Call) {
-        let log = &self.cluster.log;
-        for event in log.events[first..].iter().filter(|it| !matches!(it.kind, EventKind::Noted(_)))
-        {
+    /// Tells what has happened since it was last called, if that is switched on.
+    pub fn explain_events(&mut self, call: &mut Call) {
+        let first = std::mem::replace(&mut self.told, self.cluster.log.events.len());
+        let omitted = std::mem::take(&mut self.cluster.log.omitted);
+        if !self.client.explains {
+            return;
+        }
+        let events = self.cluster.log.events[first..].iter();
+        for event in events.filter(|it| !matches!(it.kind, EventKind::Noted(_))) {
             let time = format!("{}  ", clock(event.at));
             narrate(call, &time, &self.cluster.narrate(&event.kind));
             for step in self.steps_of(&event.kind) {
                 narrate(call, &" ".repeat(time.len()), &step);
             }
         }
-        if log.omitted > 0 {
-            let omitted = grouped(log.omitted);
+        if omitted > 0 {
+            let omitted = grouped(omitted);
             narrate(
                 call,
                 "",
@@ -58,12 +62,14 @@ impl<R: RowStore + 'static> Session<R> {
         let (parent, many) = (region_label(parent), |count, noun| counted(count as u64, noun));
         let pointers = [
             (references > 0)
-                .then(|| format!("{} to halves of", many(references, "reference file"))),
-            (links > 0).then(|| format!("{} to the whole of some of", many(links, "link"))),
+                .then(|| format!("{} (half a file each)", many(references, "reference"))),
+            (links > 0).then(|| format!("{} (a whole file each)", many(links, "link"))),
         ];
         let files = match pointers.into_iter().flatten().collect::<Vec<_>>().join(" and ") {
             none if none.is_empty() => format!("{parent} has no files to hand on"),
-            some => format!("no data is copied: the daughters get {some} {parent}'s files"),
+            some => {
+                format!("no data is copied: the daughters read {parent}'s files through {some}")
+            }
         };
         let [lower, upper] =
             daughters.map(|it| format!("{} {}", region_label(it), self.cluster.regions[it].range));

@@ -32,6 +32,7 @@ impl Session<Exact> {
             call.console.progress(share);
             !call.console.is_interrupted()
         });
+        self.explain_events(call);
         let writes = outcome.as_ref().map_or(0, |outcome| outcome.writes);
         *self.loaded.entry(table).or_default() += writes;
         let of = if writes < asked { format!("{} of ", grouped(writes)) } else { String::new() };
@@ -90,14 +91,13 @@ impl Session<Exact> {
     }
 
     fn workload(&self, call: &Call, table: TableId, options: Options) -> Result<Workload> {
-        let rate = options.get("RATE").map(|rate| call::within(limits::RATE, rate)).transpose()?;
         let value_size = match options.get("VALUE_SIZE") {
             Some(size) => limits::VALUE_SIZE.check(call::size(size)?).blame(size)?,
             None => VALUE_SIZE,
         };
         Ok(Workload {
             fields: self.fields(call, table, options.get("FIELDS"))?,
-            schedule: Schedule::Steady(rate.map_or(RATE, |rate| rate as f64)),
+            schedule: Schedule::Steady(options.get("RATE").map_or(Ok(RATE), rate)?),
             writes: call::within(limits::LOAD, &call.arguments()[1])?,
             duration: None,
             backfill: false,
@@ -131,6 +131,13 @@ impl Session<Exact> {
             }
         })
     }
+}
+
+fn rate(value: &Value) -> Result<f64> {
+    let rate = value.text()?.parse().ok().filter(|&rate: &f64| rate > 0.0);
+    let rate =
+        rate.ok_or_else(|| value.fault("this is no rate", "give the rows a second, above 0"))?;
+    limits::RATE.check(rate as u64).blame(value).and(Ok(rate))
 }
 
 /// Moves a fault in `text`, which ends the string `value`, to its place in the statement.

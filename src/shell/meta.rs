@@ -51,7 +51,8 @@ impl<R: RowStore + 'static> Session<R> {
                 cells: cells.filter(|it| reading.scan.selects(it)).collect(),
             }
         });
-        let rows: Vec<Row> = rows.filter(|row| !row.cells.is_empty()).take(reading.limit).collect();
+        let rows: Vec<Row> =
+            rows.filter_map(|row| reading.filtered(row)).take(reading.limit).collect();
         call.print_heading("ROW", "COLUMN+CELL");
         rows.iter().for_each(|row| print_row(call, &reading, row));
         call.print_count(rows.len());

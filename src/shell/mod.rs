@@ -17,6 +17,7 @@ mod commands;
 mod completion;
 mod describe;
 mod explain;
+mod filter;
 mod load;
 mod meta;
 mod read_options;

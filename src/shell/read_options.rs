@@ -4,14 +4,15 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use super::call::{Blame, Call, Options, Result, bytes, long};
+use super::filter::Filter;
 use crate::base::Fault;
 use crate::cluster::rows::{self, CellKind};
-use crate::cluster::{Column, RowCell, Scan, TableDescriptor};
+use crate::cluster::{Column, Row, RowCell, Scan, TableDescriptor};
 use crate::key::{KeyRange, to_string_binary};
 use crate::statement::Value;
 
-pub(super) const GET_OPTIONS: [&str; 7] =
-    ["COLUMN", "COLUMNS", "VERSIONS", "TIMESTAMP", "TIMERANGE", "MAXLENGTH", "FORMATTER"];
+pub(super) const GET_OPTIONS: [&str; 8] =
+    ["COLUMN", "COLUMNS", "VERSIONS", "TIMESTAMP", "TIMERANGE", "FILTER", "MAXLENGTH", "FORMATTER"];
 /// CACHE and CACHE_BLOCKS change how fast a scan is, and never what it returns.
 const SCAN_OPTIONS: [&str; 9] = [
     "STARTROW",
@@ -32,6 +33,9 @@ pub(super) struct Reading {
     pub scan: Scan,
     /// Of rows.
     pub limit: usize,
+    filter: Option<Filter>,
+    /// Of each column, counted after the filter.
+    versions: usize,
     /// Of the text of a cell.
     max_length: usize,
     as_utf8: bool,
@@ -44,7 +48,10 @@ impl Reading {
         let named = ["COLUMN", "COLUMNS"].into_iter().filter_map(|name| options.get(name));
         scan.columns =
             named.flat_map(Value::flatten).map(|it| column(it, table)).collect::<Result<_>>()?;
-        scan.versions = options.get("VERSIONS").map_or(Ok(1), |versions| versions.count(1))?;
+        let versions = options.get("VERSIONS").map_or(Ok(1), |versions| versions.count(1))?;
+        let filter =
+            options.get("FILTER").map(|it| Filter::parse(&bytes(it)?).blame(it)).transpose()?;
+        scan.versions = if filter.is_some() { u32::MAX } else { versions };
         if let Some(time) = options.get("TIMESTAMP").map(long).transpose()? {
             scan.timestamps = time..=time;
         }
@@ -65,6 +72,8 @@ impl Reading {
         });
         Ok(Self {
             scan,
+            filter,
+            versions: versions as usize,
             limit: most(options.get("LIMIT"))?,
             max_length: most(options.get("MAXLENGTH"))?,
             as_utf8: as_utf8.transpose()?.unwrap_or(false),
@@ -78,6 +87,18 @@ impl Reading {
         (reading.scan.reversed, reading.scan.raw) = (flag("REVERSED")?, flag("RAW")?);
         reading.scan.range = key_range(options, reading.scan.reversed)?;
         Ok(reading)
+    }
+
+    /// What the filter leaves of a row, if anything.
+    pub fn filtered<'a>(&self, mut row: Row<'a>) -> Option<Row<'a>> {
+        if let Some(filter) = &self.filter {
+            filter.apply(&row.key, &mut row.cells);
+            let columns =
+                row.cells.chunk_by(|a, b| (a.family, a.qualifier) == (b.family, b.qualifier));
+            row.cells =
+                columns.flat_map(|cells| cells.iter().take(self.versions)).copied().collect();
+        }
+        (!row.cells.is_empty()).then_some(row)
     }
 
     pub fn text(&self, bytes: &[u8]) -> String {

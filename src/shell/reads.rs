@@ -1,11 +1,11 @@
 //! `get`, `scan` and `count`.
 
-use super::call::{Blame, Call, Result, bytes};
+use super::call::{Blame, Call, Options, Result, bytes};
 use super::read_options::{GET_OPTIONS, Reading, column};
 use super::session::Session;
 use crate::base::text::counted;
 use crate::cluster::rows::Exact;
-use crate::cluster::{Row, Scan, TableId, check_row, region_label, server_name};
+use crate::cluster::{Row, TableId, check_row, region_label, server_name};
 use crate::key::{KeyRange, to_string_binary};
 use crate::statement::Value;
 
@@ -23,7 +23,7 @@ impl Session<Exact> {
         }
         reading.scan.range = KeyRange::of_row(&row);
         let mut cells = Vec::new();
-        let rows = self.visit(call, table, reading.scan.clone(), 1, |_, _, row| {
+        let rows = self.visit(call, table, &reading, |_, _, row| {
             cells.extend(row.cells.iter().map(|cell| (reading.column(cell), reading.cell(cell))));
         })?;
         call.print_heading("COLUMN", "CELL");
@@ -37,19 +37,23 @@ impl Session<Exact> {
         let reading = Reading::of_scan(call, &self.cluster.tables[table].descriptor)?;
         call.print_heading("ROW", "COLUMN+CELL");
         let print = |call: &mut Call, _, row: &Row| print_row(call, &reading, row);
-        let rows = self.visit(call, table, reading.scan.clone(), reading.limit, print)?;
+        let rows = self.visit(call, table, &reading, print)?;
         call.print_count(rows);
         Ok(())
     }
 
     pub fn count(&mut self, call: &mut Call) -> Result {
         let table = self.enabled_table(call)?;
-        let interval = match call.arguments().get(1) {
-            Some(number) if number.hash().is_err() => Some(number),
-            _ => call.options(1, &["INTERVAL", "CACHE", "CACHE_BLOCKS"])?.get("INTERVAL"),
+        let (options, interval) = match call.arguments().get(1) {
+            Some(number) if number.hash().is_err() => (Options::default(), Some(number)),
+            _ => {
+                let options = call.options(1, &["INTERVAL", "FILTER", "CACHE", "CACHE_BLOCKS"])?;
+                (options, options.get("INTERVAL"))
+            }
         };
         let interval = interval.map_or(Ok(1_000), |it| it.count(1))? as usize;
-        let rows = self.visit(call, table, Scan::default(), usize::MAX, |call, count, row| {
+        let reading = Reading::new(options, &self.cluster.tables[table].descriptor)?;
+        let rows = self.visit(call, table, &reading, |call, count, row| {
             if count % interval == 0 {
                 call.print(&format!("Current count: {count}, row: {}", to_string_binary(&row.key)));
             }
@@ -63,33 +67,41 @@ impl Session<Exact> {
         &mut self,
         call: &mut Call,
         table: TableId,
-        scan: Scan,
-        limit: usize,
+        reading: &Reading,
         mut take: impl FnMut(&mut Call, usize, &Row),
     ) -> Result<usize> {
-        let (start, mut count, mut reads) = (scan.range.start.clone(), 0, Vec::new());
-        for (id, rows) in self.cluster.scan_by_region(table, scan)? {
-            let (region, before) = (&self.cluster.regions[id], count);
-            self.client.reach(&self.cluster, table, (&start).max(&region.range.start), call);
+        let (mut count, mut reads) = (0, Vec::new());
+        for (id, rows) in self.cluster.scan_by_region(table, reading.scan.clone())? {
+            let region = &self.cluster.regions[id];
+            let first_row = (&reading.scan.range.start).max(&region.range.start);
+            self.client.reach(&self.cluster, table, first_row, call);
             self.client.say(call, || {
-                let files = region.stores.iter().map(|store| store.files.len() as u64).sum();
                 let (server, label) = (server_name(region.server), region_label(id));
-                format!("{server}: reads {label}'s memstore and {}", counted(files, "file"))
+                format!(
+                    "{server}: reads {label}'s memstore and {}",
+                    counted(region.files() as u64, "file")
+                )
             });
-            for row in rows.take(limit - count) {
-                count += 1;
-                take(call, count, &row);
-                if count % 256 == 0 && call.console.is_interrupted() {
-                    call.note("interrupted: there may be more rows");
-                    return Ok(count);
+            let mut read = 0;
+            for row in rows {
+                read += 1;
+                if let Some(row) = reading.filtered(row) {
+                    count += 1;
+                    take(call, count, &row);
+                }
+                if count == reading.limit || read % 256 == 0 && call.console.is_interrupted() {
+                    break;
                 }
             }
-            reads.push((id, (count - before).max(1)));
-            if count == limit {
+            reads.push((id, read.max(1)));
+            if call.console.is_interrupted() {
+                call.note("interrupted: there may be more rows");
+                break;
+            } else if count == reading.limit {
                 break;
             }
         }
-        reads.into_iter().for_each(|(id, rows)| self.cluster.regions[id].reads += rows as f64);
+        reads.into_iter().for_each(|(id, rows)| self.cluster.regions[id].reads += f64::from(rows));
         Ok(count)
     }
 }

@@ -92,7 +92,7 @@ impl<R: RowStore + 'static> Session<R> {
             Column::figures("size", cells(|it| format_size(it.bytes_held()))),
         ];
         let labels = Column::text("region", ids.iter().map(|&id| region_label(id)));
-        call.console.write(&layout::table(&labels, &columns));
+        call.console.write(&layout::table_within(usize::MAX, &labels, &columns));
         Ok(())
     }
 

@@ -23,6 +23,8 @@ pub(super) struct Session<R: RowStore> {
     /// Besides `default` and `hbase`.
     pub namespaces: BTreeSet<String>,
     pub seed: u64,
+    /// How many events of the log have had their turn to be told.
+    pub told: usize,
     /// The next `id` of each table's loads.
     pub loaded: BTreeMap<TableId, u64>,
     /// The last load, or else the scenario.
@@ -33,13 +35,14 @@ impl<R: RowStore + 'static> Session<R> {
     /// Without a capacity, every command has finished its work when it returns.
     pub fn new(mut cluster: Cluster<R>, run: Option<Run>) -> Self {
         cluster.await_transitions();
-        cluster.spec.capacity = None;
+        (cluster.spec.capacity, cluster.log.omitted) = (None, 0);
         cluster.regions.iter_mut().for_each(|region| region.read_rate = 0.0);
         let names = cluster.table_names();
         let namespaces = names.iter().filter_map(|name| Some(name.split_once(':')?.0.to_owned()));
         Self {
             namespaces: namespaces.collect(),
             client: Client::default(),
+            told: cluster.log.events.len(),
             seed: run.as_ref().map_or(1, |run| run.plan.seed),
             loaded: run.iter().map(|run| (0, run.outcome.writes)).collect(),
             run,
@@ -47,16 +50,15 @@ impl<R: RowStore + 'static> Session<R> {
         }
     }
 
-    /// Each command takes at least a millisecond, so that no two share a timestamp.
+    /// Each command has milliseconds of its own, so that no two share a timestamp.
     pub fn execute(&mut self, call: &mut Call) -> Result {
         let log = &mut self.cluster.log;
-        (log.room, log.omitted, log.counts) = (ROUTINE_EVENTS, 0, Counts::default());
-        let (started, first_event) = (self.cluster.clock.now, log.events.len());
+        (log.room, log.counts) = (ROUTINE_EVENTS, Counts::default());
+        let started = (self.cluster.clock.now + MILLISECOND - 1) / MILLISECOND * MILLISECOND;
+        self.cluster.run_until(started);
         let result = self.dispatch(call);
         self.cluster.run_until(started + MILLISECOND);
-        if self.client.explains {
-            self.explain_events(first_event, call);
-        }
+        self.explain_events(call);
         result
     }
 
@@ -130,7 +132,7 @@ impl<R: RowStore + 'static> Session<R> {
     pub fn summary(&self) -> String {
         let config = &self.cluster.spec.config;
         format!(
-            "A new cluster of {}: flush size {}, largest region {}.",
+            "A new cluster of {}: flush size {}, split size {}.",
             counted(self.cluster.servers.len() as u64, "server"),
             format_size(config.flush_size),
             format_size(config.max_filesize),

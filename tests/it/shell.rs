@@ -89,6 +89,36 @@ fn versions_and_deletes_follow_hbase() {
 }
 
 #[test]
+fn filters_choose_rows_and_cells() {
+    let setup = "create 't', {NAME => 'f', VERSIONS => 2}, 'g'
+        put 't', 'a1', 'f:x', 'old'; put 't', 'a1', 'f:x', 'One'; put 't', 'a1', 'g:y', 'two'
+        put 't', 'a2', 'f:x', \"it's\"; put 't', 'b', 'g:y', 'four'";
+    for (filter, cells) in [
+        ("PrefixFilter('a')", "One two it's"),
+        ("RowFilter(>, 'binary:a1')", "it's four"),
+        ("RowFilter(<=, 'binaryprefix:a') AND FamilyFilter(!=, 'binary:g')", "One it's"),
+        ("ValueFilter(=, 'substring:ON') OR ValueFilter(=, 'binary:it''s')", "One it's"),
+        ("PrefixFilter('b') OR PrefixFilter('a') AND ColumnPrefixFilter('y')", "two four"),
+        ("(PrefixFilter('b') OR PrefixFilter('a')) AND QualifierFilter(=, 'binary:x')", "One it's"),
+        // The filter sees every version that the family keeps.
+        ("ValueFilter(=, 'binary:old')", "old"),
+        // A row without the column passes, unless the filter says otherwise.
+        ("SingleColumnValueFilter('f', 'x', =, 'binary:One')", "One two four"),
+        ("SingleColumnValueFilter('f', 'x', =, 'binary:old', true, true)", ""),
+        ("SingleColumnValueFilter('f', 'x', =, 'binary:old', true, false)", "One two"),
+        ("FirstKeyOnlyFilter()", "One it's four"),
+        ("ValueFilter(=, 'binaryprefix:t') AND FirstKeyOnlyFilter()", "two"),
+    ] {
+        let script = format!("{setup}\nscan 't', FILTER => \"{filter}\"");
+        assert_eq!(values(&script).join(" "), cells, "{filter}");
+    }
+    let keys = values(&format!(
+        "{setup}\nscan 't', LIMIT => 1, FILTER => \"KeyOnlyFilter() AND ValueFilter(=, 'binary:four')\""
+    ));
+    assert_eq!(keys, [""]);
+}
+
+#[test]
 fn cells_expire_with_the_clock() {
     let setup = "create 't', {NAME => 'f', TTL => 60}; put 't', 'r', 'f:q', 'v'";
     assert_eq!(last(&format!("{setup}; advance 59\ncount 't'")), "1 row(s)\n");
@@ -204,7 +234,11 @@ fn mistakes_are_named_and_pointed_at() {
         ("snapshot 't', 's'", "does not support `snapshot`", "snapshot"),
         ("t = get_table 't'", "`get_table` is Ruby", "get_table"),
         ("scan 'tt'", "unknown table", "'tt'"),
-        ("scan 't', FILTER => 'KeyOnlyFilter()'", "does not support FILTER", "FILTER"),
+        ("scan 't', FILTER => 'PageFilter(1)'", "does not support `PageFilter`", "'PageFilter(1)'"),
+        ("scan 't', FILTER => 'KeyOnlyFilter('", "needs `)` at its end", "'KeyOnlyFilter('"),
+        ("scan 't', BATCH => 1", "does not support BATCH", "BATCH"),
+        ("split 't', 'k'; split 't', 'k'", "starts at that key", "split"),
+        ("load 't', 2000, '{id}'; split 't'; split 't', '11'", "advance '2m'", "split"),
         ("scan 't', LIMT => 1", "did you mean `LIMIT`", "LIMT"),
         ("scan 't', COLUMNS => 'f:q:toInt'", "`:toInt`", "'f:q:toInt'"),
         ("put 't', 'r', 'f:q', 'v', {TTL => 5}", "does not support TTL", "TTL"),

@@ -93,10 +93,14 @@ impl Column {
 
 /// Columns that do not fit go on below, beside the `names` again.
 pub fn table(names: &Column, columns: &[Column]) -> String {
+    table_within(WIDTH, names, columns)
+}
+
+pub fn table_within(most: usize, names: &Column, columns: &[Column]) -> String {
     let start = || names.lines.iter().map(|name| format!("  {name}")).collect::<Vec<_>>();
     let mut blocks = vec![start()];
     for column in columns {
-        if width(&blocks[blocks.len() - 1][0]) + 2 + width(&column.lines[0]) > WIDTH {
+        if width(&blocks[blocks.len() - 1][0]) + 2 + width(&column.lines[0]) > most {
             blocks.push(start());
         }
         for (line, cell) in blocks.last_mut().into_iter().flatten().zip(&column.lines) {

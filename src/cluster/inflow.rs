@@ -191,8 +191,13 @@ impl Cluster<Sampled> {
             shared.sampled_to = horizon;
             shared.weight = samples.first().map_or(1.0, |sample| sample.weight.into());
             // Taken region by region, since there are too many regions for the cache.
-            let places = rows.iter().map(|row| meta.position(Head::of(row), || row) as u32);
-            let mut order: Vec<(u32, u32)> = places.zip(0..).collect();
+            let heads: Vec<Head> = rows.iter().map(Head::of).collect();
+            let mut order = Vec::with_capacity(heads.len());
+            meta.positions(
+                &heads,
+                |at| rows.get(at),
+                |at, place| order.push((place as u32, at as u32)),
+            );
             order.sort_unstable_by_key(|&(place, at)| u64::from(place) << 32 | u64::from(at));
             let mut order = order.into_iter().peekable();
             for (place, region) in (0..).zip(meta.regions().to_vec()) {

@@ -41,6 +41,38 @@ impl Meta {
     #[inline]
     pub(super) fn position<'a>(&self, head: Head, row: impl FnOnce() -> &'a [u8]) -> usize {
         let last = self.prefixes.partition_point(|&prefix| prefix <= head.high) - 1;
+        self.settle_tie(last, head, row)
+    }
+
+    /// Tells `each` the place in key order for each of many rows. The searches go in step, so that
+    /// none waits for another's memory, which is several times faster than one after another.
+    #[inline]
+    pub fn positions<'a>(
+        &self,
+        heads: &[Head],
+        row: impl Fn(usize) -> &'a [u8],
+        mut each: impl FnMut(usize, usize),
+    ) {
+        const LANES: usize = 32;
+        for (first, heads) in (0..).step_by(LANES).zip(heads.chunks(LANES)) {
+            let (mut lasts, mut size) = ([0; LANES], self.prefixes.len());
+            while size > 1 {
+                let half = size / 2;
+                for (last, head) in lasts.iter_mut().zip(heads) {
+                    let is_past = self.prefixes[*last + half] <= head.high;
+                    *last += std::hint::select_unpredictable(is_past, half, 0);
+                }
+                size -= half;
+            }
+            for (at, (&last, &head)) in (first..).zip(lasts.iter().zip(heads)) {
+                each(at, self.settle_tie(last, head, || row(at)));
+            }
+        }
+    }
+
+    /// `last` is the last region whose start's first bytes are not past the row's.
+    #[inline]
+    fn settle_tie<'a>(&self, last: usize, head: Head, row: impl FnOnce() -> &'a [u8]) -> usize {
         if self.prefixes[last] != head.high {
             return last;
         }

@@ -112,9 +112,9 @@ impl SplitCause {
     fn reason(self) -> String {
         match self {
             Self::Size { size, limit } => format!(
-                "{} passed the {} limit, and the middle block of its largest file starts there",
-                format_size(size),
-                format_size(limit)
+                "its files passed the {} limit by {}, and the middle block of the largest starts there",
+                format_size(limit),
+                format_size(size - limit)
             ),
             Self::Admin => ASKED.into(),
             Self::Normalizer => "the normalizer found it over twice the mean size".into(),

@@ -101,18 +101,24 @@ impl Driver<'_, Exact> {
     fn route(&self, window: &VecDeque<Batch>, burst: &Range<u64>, routes: &mut Routes) {
         let tables = self.design.tables.len();
         routes.regions.resize((burst.end - burst.start) as usize * tables, 0);
-        for table in 0..tables {
-            let mut slots = routes.regions.chunks_exact_mut(tables);
-            for batch in window {
-                for (at, slot) in batch.part(burst).zip(&mut slots) {
-                    slot[table] = batch.route(&self.cluster, table, at) as u32;
-                }
-            }
+        routes.servers.resize(routes.regions.len(), 0);
+        for (batch, table) in window.iter().flat_map(|batch| (0..tables).map(move |it| (batch, it)))
+        {
+            let (part, (rows, heads)) = (batch.part(burst), &batch.tables[table]);
+            let (meta, sent) = (
+                &self.cluster.tables[table].meta,
+                batch.first.saturating_sub(burst.start) as usize,
+            );
+            meta.positions(
+                &heads[part.clone()],
+                |at| rows.get(part.start + at),
+                |at, position| {
+                    let (region, slot) = (meta.regions()[position], (sent + at) * tables + table);
+                    routes.regions[slot] = region as u32;
+                    routes.servers[slot] = self.cluster.regions[region].server as u32;
+                },
+            );
         }
-        routes.servers.clear();
-        routes.servers.extend(
-            routes.regions.iter().map(|&it| self.cluster.regions[it as usize].server as u32),
-        );
         (routes.version, routes.is_abandoned) = (self.cluster.placement_version(), false);
     }
 

@@ -52,11 +52,16 @@ impl Driver<'_, Sampled> {
 
     fn probe(&mut self, stretch: &Stretch, keys: &StretchKeys) {
         let (cluster, tables) = (&self.cluster, keys.probes.len());
-        let mut servers = vec![0; keys.probes[0].len() * tables];
-        for (table, rows) in keys.probes.iter().enumerate() {
-            for (row, slot) in rows.iter().zip(servers.chunks_exact_mut(tables)) {
-                slot[table] = cluster.regions[cluster.tables[table].meta.locate(row)].server as u32;
-            }
+        let mut servers = vec![0; keys.probes[0].1.len() * tables];
+        for (table, (rows, heads)) in keys.probes.iter().enumerate() {
+            let meta = &cluster.tables[table].meta;
+            let hosts: Vec<u32> =
+                meta.regions().iter().map(|&it| cluster.regions[it].server as u32).collect();
+            meta.positions(
+                heads,
+                |at| rows.get(at),
+                |at, position| servers[at * tables + table] = hosts[position],
+            );
         }
         self.take_burst(stretch.probe.start, &servers);
     }

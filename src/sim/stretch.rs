@@ -7,6 +7,7 @@ use super::recurrence::KeyModel;
 use super::{Design, Plan};
 use crate::base::random::{spread, stream_id};
 use crate::base::{Diagnostic, parallel};
+use crate::cluster::Head;
 use crate::cluster::rows::{Recurrence, Sample};
 use crate::key::KeyBatch;
 use crate::workload::{KeyMaker, KeySpec, Workload};
@@ -24,7 +25,7 @@ pub(super) struct Stretch {
 
 /// For each table.
 pub(super) struct StretchKeys {
-    pub probes: Vec<KeyBatch>,
+    pub probes: Vec<(KeyBatch, Vec<Head>)>,
     pub samples: Vec<(Vec<Sample>, KeyBatch)>,
 }
 
@@ -85,7 +86,9 @@ impl<'a> Sampler<'a> {
                 )
             };
             let samples = in_parts(threads, &indexes, |part| table.sample(part, weight))?.concat();
-            keys.probes.push(rowkeys(&probe)?);
+            let rows = rowkeys(&probe)?;
+            let heads = rows.iter().map(Head::of).collect();
+            keys.probes.push((rows, heads));
             keys.samples.push((samples, rowkeys(&indexes)?));
         }
         Ok(keys)

@@ -71,16 +71,24 @@ impl Exact {
     fn write(&mut self, mut cells: Vec<Cell>, context: &Context<Self>) -> Written<Self> {
         let log = context.shared;
         let mut scanner = Scanner::new(log, context.retention);
-        cells.retain(|cell| {
-            let fate = scanner.judge(cell);
-            if fate != Fate::Kept {
-                self.replaced += u64::from(fate == Fate::Replaced);
-                self.dropped.push(*cell);
-            }
-            fate == Fate::Kept
-        });
+        let are_distinct = scanner.keeps_all(&cells);
+        if !are_distinct {
+            cells.retain(|cell| {
+                let fate = scanner.judge(cell);
+                if fate != Fate::Kept {
+                    self.replaced += u64::from(fate == Fate::Replaced);
+                    self.dropped.push(*cell);
+                }
+                fate == Fate::Kept
+            });
+        }
         cells.shrink_to_fit();
-        let (length, mid_row) = lay_out(&cells, log, &context.layout);
+        let rows = if are_distinct {
+            cells.len()
+        } else {
+            cells.chunk_by(|a, b| log.same_row(a, b)).count()
+        };
+        let (length, mid_row) = lay_out(&cells, rows, log, &context.layout);
         // Only a TTL needs the true bounds, and they cost a look at every cell.
         let (oldest_ms, newest_ms) = match context.retention.expiry_ms {
             None => (i64::MIN, i64::MAX),
@@ -101,10 +109,10 @@ fn merge_runs(cells: &mut [Cell], log: &CellLog) {
 }
 
 /// The length of a file of these cells, and its middle row unless that is its first or last.
-fn lay_out(cells: &[Cell], log: &CellLog, layout: &Layout) -> (u64, Option<Vec<u8>>) {
-    let mut contents = Contents::default();
+fn lay_out(cells: &[Cell], rows: usize, log: &CellLog, layout: &Layout) -> (u64, Option<Vec<u8>>) {
+    let mut contents = Contents { rows: rows as f64, ..Contents::default() };
     let mut index_rows = Vec::new();
-    let (mut next, mut rows) = (0, 0u64);
+    let mut next = 0;
     while let Some(first) = cells.get(next) {
         index_rows.push(match next {
             0 => log.row(first),
@@ -113,13 +121,11 @@ fn lay_out(cells: &[Cell], log: &CellLog, layout: &Layout) -> (u64, Option<Vec<u
         let mut bytes = 0;
         while bytes < layout.block_size && next < cells.len() {
             bytes += cells[next].stored_size();
-            rows += u64::from(next == 0 || !log.same_row(&cells[next - 1], &cells[next]));
             next += 1;
         }
         contents.cell_bytes += bytes as f64;
         contents.block_overhead += block_overhead(bytes) as f64;
     }
-    contents.rows = rows as f64;
     contents.blocks = index_rows.len() as f64;
     contents.index_row_bytes = index_rows.iter().map(Vec::len).sum::<usize>() as f64;
     let is_inner =
@@ -131,6 +137,9 @@ fn lay_out(cells: &[Cell], log: &CellLog, layout: &Layout) -> (u64, Option<Vec<u
 /// Counts the rows and the replaced cells among sorted cells.
 fn count(cells: &[Cell], context: &Context<Exact>) -> (u64, u64) {
     let mut scanner = Scanner::new(context.shared, context.retention);
+    if scanner.keeps_all(cells) {
+        return (cells.len() as u64, 0);
+    }
     let (mut rows, mut replaced, mut last_kept) = (0, 0, None);
     for cell in cells {
         match scanner.judge(cell) {

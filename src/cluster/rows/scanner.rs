@@ -48,6 +48,11 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// Whether these cells surely all stay, each in a row of its own; far quicker than judging them.
+    pub(super) fn keeps_all(&self, cells: &[Cell]) -> bool {
+        self.is_lenient && cells.windows(2).all(|pair| !self.log.same_row(&pair[0], &pair[1]))
+    }
+
     #[inline]
     pub fn judge(&mut self, cell: &Cell) -> Fate {
         let previous = self.previous.replace(*cell).filter(|it| self.log.same_row(it, cell));

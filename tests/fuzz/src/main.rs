@@ -28,7 +28,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
 fn make_keys(field: &str, template: &str) -> Result<(), Fault> {
     let definitions = [("id", "seq()"), ("ts", "now_ms()"), ("name", "alnum(4)"), ("field", field)];
     let definitions = definitions.map(|(name, text)| (name.to_owned(), text.to_owned()));
-    let fields = Fields::compile(&definitions, Columns::default(), 1).map_err(|(_, fault)| fault)?;
+    let fields =
+        Fields::compile(&definitions, Columns::default(), 1).map_err(|(_, fault)| fault)?;
     let template = Template::compile(template, &fields, "key")?;
     let seqs = vec![0, 1, 999_999_999_999];
     let records = Records { draws: seqs.clone(), seqs, now_ms: vec![0, 1_704_067_200_000, -1] };
@@ -56,7 +57,10 @@ fn read_escapes(text: &str) -> Result<(), Fault> {
 /// Runs the scenario too, if that is quick.
 fn run_scenario(text: &str) -> Result<(), Fault> {
     // Whatever could spell a setting that opens a file is left out.
-    let opens_files = ["file ", "file=", "file\t", "file\"", "file'", "keys", "site", "ycsb", "_FILE'", "SPLITS_", "\\u", "\\U", "\\x6", "\\x7"];
+    let opens_files = [
+        "file ", "file=", "file\t", "file\"", "file'", "keys", "site", "ycsb", "_FILE'", "SPLITS_",
+        "\\u", "\\U", "\\x6", "\\x7",
+    ];
     if opens_files.iter().any(|word| text.contains(word)) {
         return Ok(());
     }
@@ -64,7 +68,11 @@ fn run_scenario(text: &str) -> Result<(), Fault> {
     let mode = plan.seed.is_multiple_of(2).then_some(sim::Mode::Sampled);
     let is_quick = |design| sim::forecast(&plan, design, mode).is_ok_and(|it| it.seconds < 0.02);
     if plan.designs.iter().all(is_quick) {
-        let _ = study::run(std::slice::from_ref(&plan), 1, &sim::Options { mode, ..Default::default() });
+        let _ = study::run(
+            std::slice::from_ref(&plan),
+            1,
+            &sim::Options { mode, ..Default::default() },
+        );
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use super::rows::RowStore;
 use super::store::StoreFile;
 use super::{Cluster, CompactionCause, EventKind, RegionId, ServerId, exploring};
 use crate::base::random::{draw, fraction};
-use crate::base::units::{DAY, Micros, SECOND};
+use crate::base::units::{DAY, MINUTE, Micros, SECOND};
 
 /// A compaction of all files resets the sequence ids of those older than this.
 const KEEP_SEQUENCE_IDS: Micros = 5 * DAY;
@@ -117,7 +117,8 @@ impl<R: RowStore> Cluster<R> {
         files.iter_mut().for_each(|file| file.compaction = Some(number));
         let bytes = files.iter().map(StoreFile::bytes_held).sum();
         self.compactions.insert(number, Job { request, cause });
-        self.after(self.compaction_time(request.region, bytes), Task::FinishCompaction(number));
+        let duration = self.compaction_time(request.region, bytes);
+        self.after(duration, Task::FinishCompaction(number));
     }
 
     fn drop_expired_files(&mut self, id: RegionId, family: usize) {
@@ -173,13 +174,14 @@ impl<R: RowStore> Cluster<R> {
     }
 
     /// At the pace of PressureAwareCompactionThroughputController, as it stands at the start.
-    fn compaction_time(&self, id: RegionId, bytes: u64) -> Micros {
-        let Some(capacity) = &self.spec.capacity else { return 0 };
+    fn compaction_time(&mut self, id: RegionId, bytes: u64) -> Micros {
+        let Some(disk_rate) = self.spec.capacity.as_ref().map(|it| it.flush as f64) else {
+            return 0;
+        };
+        let files = self.most_files_beside(id);
         let (table, server) =
             (&self.tables[self.regions[id].table], &self.servers[self.regions[id].server]);
         let config = &table.config;
-        let files =
-            server.regions.iter().map(|&it| self.regions[it].most_files()).max().unwrap_or(0);
         let range = config.blocking_store_files.saturating_sub(config.compaction_min).max(1);
         let pressure = files.saturating_sub(config.compaction_min) as f64 / range as f64;
         let (lower, higher) =
@@ -189,8 +191,20 @@ impl<R: RowStore> Cluster<R> {
             true => cell_bytes / (lower + (higher - lower) * pressure),
             false => 0.0,
         };
-        let alone = throttled.max(bytes as f64 / capacity.flush as f64);
+        let alone = throttled.max(bytes as f64 / disk_rate);
         (alone * server.compactions as f64 * SECOND as f64) as Micros
+    }
+
+    /// The most files in a store on the region's server. HBase looks once a minute; a look costs more
+    /// here, so a server with many regions looks less often.
+    fn most_files_beside(&mut self, id: RegionId) -> usize {
+        let (server, now) = (&mut self.servers[self.regions[id].server], self.clock.now);
+        if now >= server.most_files.1 {
+            let files = server.regions.iter().map(|&it| self.regions[it].most_files()).max();
+            let minutes = (server.regions.len() / 4).max(1) as Micros;
+            server.most_files = (files.unwrap_or(0), now + minutes * MINUTE);
+        }
+        server.most_files.0.max(self.regions[id].most_files())
     }
 
     pub(super) fn finish_compaction(&mut self, number: u32) {

@@ -124,7 +124,7 @@ impl<R: RowStore> Cluster<R> {
         self.queue_flush(id, cause);
     }
 
-    fn has_too_many_files(&self, region: RegionId) -> bool {
+    pub(super) fn has_too_many_files(&self, region: RegionId) -> bool {
         let table = &self.tables[self.regions[region].table];
         self.regions[region].most_files() > table.config.blocking_store_files
             && table.descriptor.compaction_enabled
@@ -241,24 +241,5 @@ impl<R: RowStore> Cluster<R> {
         {
             self.start_flush(victim, FlushCause::Memory);
         }
-    }
-
-    /// The largest memstore, unless its region has too many files and another is nearly as large.
-    fn choose_victim(&self, server: ServerId) -> Option<RegionId> {
-        let largest = |admits: &dyn Fn(RegionId) -> bool| {
-            let sized = self.servers[server].regions.iter().filter_map(|&id| {
-                let region = &self.regions[id];
-                let inflow = region.inflow.heap * (self.clock.position - region.settled_to) as f64;
-                let is_ready = self.is_open(id) && !matches!(region.flush, Flush::Running { .. });
-                (is_ready && admits(id)).then_some((id, region.memstore.heap + inflow))
-            });
-            sized.max_by(|a, b| a.1.total_cmp(&b.1))
-        };
-        let any = largest(&|_| true)?;
-        if !self.has_too_many_files(any.0) {
-            return Some(any.0);
-        }
-        let flushable = largest(&|id| !self.has_too_many_files(id));
-        Some(flushable.filter(|it| any.1 <= 2.0 * it.1).unwrap_or(any).0)
     }
 }

@@ -130,7 +130,10 @@ impl<R: RowStore> Cluster<R> {
     }
 
     pub(super) fn mark_troubled(&mut self, region: RegionId) {
-        if self.regions[region].inflow.writes > 0.0 && !self.fills.troubled.contains(&region) {
+        if self.spec.capacity.is_some()
+            && self.regions[region].inflow.writes > 0.0
+            && !self.fills.troubled.contains(&region)
+        {
             self.fills.troubled.push(region);
         }
     }

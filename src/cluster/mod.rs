@@ -37,6 +37,7 @@ mod split_policy;
 mod state;
 mod store;
 mod table;
+mod victim;
 mod write;
 
 pub use admin::{Admin, Target};

@@ -3,7 +3,9 @@
 use std::collections::VecDeque;
 
 use super::compaction::Request;
+use super::victim::Shortlist;
 use super::{RegionId, TableId};
+use crate::base::units::Micros;
 
 /// Servers are numbered from 0 and named from `rs1`.
 pub type ServerId = usize;
@@ -41,9 +43,12 @@ pub struct Server {
     pub(super) full_at: Option<u64>,
     pub(super) flush_queue: VecDeque<RegionId>,
     pub(super) flushes: usize,
+    pub(super) shortlist: Shortlist,
     pub(super) compaction_queue: Vec<Request>,
     pub(super) compactions: usize,
     pub(super) large_compactions: usize,
+    /// The most files in any of its stores, and until when that figure is used.
+    pub(super) most_files: (usize, Micros),
 }
 
 impl Server {

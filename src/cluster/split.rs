@@ -56,9 +56,9 @@ impl<R: RowStore> Cluster<R> {
         let table = &self.tables[region.table];
         let proposals = region.stores.iter().enumerate().rev().filter_map(|(family, store)| {
             let context = table.context(family, self.clock, false);
-            Some((store.size(), store.rows.mid_row(&store.largest_file()?.rows, &context)?))
+            Some((store.size(), store.mid_row(&context)?))
         });
-        let mut point = proposals.max_by_key(|&(size, _)| size)?.1;
+        let mut point = proposals.max_by_key(|&(size, _)| size)?.1.to_vec();
         table.config.cut_by_policy(&mut point);
         table.config.cut_by_restriction(&mut point);
         Some(point)

@@ -1,6 +1,8 @@
 //! One family of one region: its rows and its files.
 
-use super::rows::{RowStore, Written};
+use std::sync::OnceLock;
+
+use super::rows::{Context, RowStore, Written};
 use crate::base::units::Micros;
 
 pub struct Store<R: RowStore> {
@@ -23,6 +25,8 @@ pub struct StoreFile<R: RowStore> {
     pub(super) written_at: Micros,
     /// The compaction that is reading it.
     pub(super) compaction: Option<u32>,
+    /// A region that cannot split asks for this at every flush.
+    mid_row: OnceLock<Option<Box<[u8]>>>,
 }
 
 impl<R: RowStore> Store<R> {
@@ -44,9 +48,12 @@ impl<R: RowStore> Store<R> {
         now < self.archived_at || self.files.iter().any(|file| file.is_reference)
     }
 
-    /// The oldest of the longest files.
-    pub(super) fn largest_file(&self) -> Option<&StoreFile<R>> {
-        self.files.iter().rev().max_by_key(|file| file.length)
+    /// The middle row of the oldest of the longest files; no other is tried.
+    pub(super) fn mid_row(&self, context: &Context<R>) -> Option<&[u8]> {
+        let file = self.files.iter().rev().max_by_key(|file| file.length)?;
+        file.mid_row
+            .get_or_init(|| self.rows.mid_row(&file.rows, context).map(Into::into))
+            .as_deref()
     }
 
     /// The daughters' stores. A file on both sides of `point` becomes two references; one that lies
@@ -95,6 +102,7 @@ impl<R: RowStore> StoreFile<R> {
             newest_ms,
             written_at,
             compaction: None,
+            mid_row: OnceLock::new(),
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::key::{KeyBatch, KeyRange, to_string_binary};
 use crate::sim::{Design, FinalRegion, Outcome, Plan, TableSpec};
 use crate::study::heat::Judgement;
 use crate::study::{Finding, FindingPlace};
-use crate::workload::KeyMaker;
+use crate::workload::{KeyMaker, KeySpec};
 
 #[derive(Clone, Copy)]
 pub struct Evidence<'a> {
@@ -29,6 +29,12 @@ impl<'a> Evidence<'a> {
 
     pub fn parts(&self) -> &'a [Part] {
         self.spec().key.template.parts()
+    }
+
+    /// What names a cell: the rowkey, and the qualifier if the design has one.
+    pub fn cell_specs(&self) -> impl Iterator<Item = &'a KeySpec> {
+        let column = self.design.column.as_ref().filter(|_| self.table == 0);
+        [&self.spec().key].into_iter().chain(column)
     }
 
     pub fn fields(&self) -> &'a Fields {

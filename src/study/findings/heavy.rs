@@ -30,7 +30,24 @@ fn heavy<'a>(scene: &'a Scene, depth: usize) -> Vec<(&'a [u8], f64)> {
     };
     let shares = counts.into_iter().map(|(prefix, count)| (prefix, scene.share(count)));
     let heavy = shares.take_while(|&(_, share)| share > outlier.min(scene.bearable()));
-    heavy.filter(|(prefix, _)| is_steady(prefix)).collect()
+    let moment = scene.typical();
+    let busiest = moment.by_server().first().map(|&(server, _)| server);
+    let tips = |prefix: &[u8]| {
+        moment.writes.iter().any(|it| it.prefix(depth) == prefix && Some(it.server) == busiest)
+    };
+    heavy.filter(|&(it, share)| (share > scene.fair() || tips(it)) && is_steady(it)).collect()
+}
+
+fn load(scene: &Scene, share: f64) -> String {
+    let lift = match share > scene.fair() {
+        true => String::new(),
+        false => format!(", which lifts one server to {}", percent(scene.heat())),
+    };
+    format!(
+        "{} of the writes{lift}; a server's fair share is {}",
+        percent(share),
+        percent(scene.fair())
+    )
 }
 
 /// The finding, and the rows that it covers.
@@ -48,12 +65,11 @@ pub fn hot_row(scene: &Scene) -> Result<Option<(Finding, Rows)>, Diagnostic> {
         more => format!(" The same goes for {}.", counted(more as u64, "other row")),
     };
     let message = format!(
-        "The row {}{} takes {} of the writes; a server's fair share is {}. A row is never split, \
+        "The row {}{} takes {}. A row is never split, \
          so one server takes them all.{others}",
         wording::key(row),
         owner.unwrap_or_default(),
-        percent(share),
-        percent(scene.fair()),
+        load(scene, share),
     );
     let fix = format!(
         "No hash, salt or split of the same fields can help. Gather this row's updates in the \
@@ -90,11 +106,10 @@ pub fn hot_prefix(scene: &Scene, fronts: Option<&Fronts>) -> Option<Finding> {
     };
     let owner = wording::owner(scene, depth, prefix).map(|owner| format!(" ({owner})"));
     let message = format!(
-        "Keys that start with {}{} take {} of the writes; a server's fair share is {}. {why}",
+        "Keys that start with {}{} take {}. {why}",
         wording::key(prefix),
         owner.unwrap_or_default(),
-        percent(share),
-        percent(scene.fair()),
+        load(scene, share),
     );
     let place = table.throughout(&KeyRange::with_prefix(prefix));
     Some(Finding::problem("hot-prefix", message, fix).located(place))

@@ -23,7 +23,7 @@ pub fn cause(scene: &Scene) -> Finding {
     }
 }
 
-/// Whether the table as it was created would be hot with any weights on its prefixes.
+/// Whether the table has too few written regions to be even, whatever its prefixes weigh.
 pub fn is_to_blame(scene: &Scene) -> bool {
     is_still_cold(scene) || written_if_few(scene).is_some_and(|it| it.len() < scene.servers)
 }
@@ -124,7 +124,7 @@ fn mismatch(scene: &Scene, written: &[&KeyRange], fix: String) -> Finding {
     let (lowest, highest) = (scene.run.iter().min(), scene.run.iter().max());
     let message = format!(
         "Only {} of {} pre-split regions {} written. The keys run from about {} to {}, and none \
-         falls in a region such as {}. The busiest region takes about {} of a burst.",
+         falls in a region such as {}. The busiest region takes {} of a burst.",
         grouped(written.len() as u64),
         grouped(first.len() as u64),
         if written.len() == 1 { "is" } else { "are" },

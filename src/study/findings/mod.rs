@@ -11,6 +11,7 @@ mod heavy;
 mod layout;
 mod overwrites;
 mod remedy;
+mod room;
 mod salt;
 mod saturation;
 mod scene;

@@ -2,37 +2,45 @@
 
 use foldhash::HashMap;
 
+use super::room::{crowded_out, dropped_fields};
 use super::{Evidence, wording};
 use crate::base::Diagnostic;
 use crate::base::text::{grouped, percent};
-use crate::expr::{Expr, FieldId, Fields, Function, Kind, Operator, Part};
+use crate::expr::{Expr, FieldId, Fields};
 use crate::key::KeyRange;
 use crate::sim::Mode;
 use crate::study::Finding;
-use crate::workload::{KeyMaker, KeySpec};
+use crate::workload::KeyMaker;
 
 /// The search for two writes to one cell takes this many consecutive writes, then as many from
-/// all through the run.
+/// all through the run, and last as much of a replayed file as is affordable.
 const SEARCH: u64 = 1 << 15;
 
 /// Two writes to one cell.
 type Pair = [u64; 2];
 
 pub fn overwrites(table: &Evidence) -> Result<Option<Finding>, Diagnostic> {
-    let Some(lost) = lost_writes(table) else { return Ok(None) };
+    let crowded = crowded_out(table);
+    // A sample cannot see two of a billion ids meet.
+    let unseen = crowded.filter(|_| table.outcome.mode == Mode::Sampled);
+    let Some(lost) = lost_writes(table).max(unseen) else { return Ok(None) };
     let (count, sent) = (table.affordable(SEARCH)?, table.sent());
     let first = sent.saturating_sub(count) / 2;
     let (mut is_seen, counts) = (false, counts(table, lost));
-    for indexes in [(first..sent.min(first + count)).collect(), table.sample(0..sent, count)] {
-        let pairs = pairs(table, &indexes)?;
+    let dropped = dropped_fields(table);
+    let rows = if dropped.is_empty() { 0 } else { table.fields().columns().rows() as u64 };
+    let rows = table.affordable(rows.min(sent))?;
+    for (range, count) in
+        [(first..sent.min(first + count), count), (0..sent, count), (0..rows, rows)]
+    {
+        let pairs = pairs(table, &table.sample(range, count))?;
         if let Some(finding) = differing(table, &pairs, &counts)? {
             return Ok(Some(finding));
         }
         is_seen |= !pairs.is_empty();
     }
     // Repeats too rare to meet can be updates only if the key keeps all that a record holds.
-    let dropped = if is_seen { Vec::new() } else { dropped_fields(table) };
-    Ok(Some(if dropped.is_empty() {
+    Ok(Some(if dropped.is_empty() || (is_seen && crowded.is_none()) {
         alike(table, &counts)
     } else {
         let names = names(table.fields(), &dropped);
@@ -60,24 +68,20 @@ fn lost_writes(table: &Evidence) -> Option<u64> {
 fn counts(table: &Evidence, lost: u64) -> String {
     let (writes, share) = (table.outcome.writes, lost as f64 / table.outcome.writes as f64);
     format!(
-        "{}{} of {} writes ({}) were replaced by a later write to the same cell.",
-        if table.outcome.mode == Mode::Exact { "" } else { "About " },
-        grouped(lost),
+        "{} of {} writes ({}) were replaced by a later write to the same cell.",
+        match table.outcome.mode {
+            Mode::Exact => grouped(lost),
+            Mode::Sampled => format!("About {}", wording::significant(lost as f64, 3)),
+        },
         grouped(writes),
         if share < 0.001 { "under 0.1%".into() } else { percent(share) },
     )
 }
 
-/// The rowkey, and the qualifier if the design names one.
-fn specs<'a>(table: &Evidence<'a>) -> impl Iterator<Item = &'a KeySpec> {
-    let column = table.design.column.as_ref().filter(|_| table.table == 0);
-    [&table.spec().key].into_iter().chain(column)
-}
-
 fn pairs(table: &Evidence, indexes: &[u64]) -> Result<Vec<Pair>, Diagnostic> {
     let workload = &table.plan.workload;
     let (records, mut maker) = (workload.records(indexes.iter().copied()), KeyMaker::new(workload));
-    let made = specs(table).map(|spec| maker.qualifiers(spec, &records));
+    let made = table.cell_specs().map(|spec| maker.qualifiers(spec, &records));
     let made = made.collect::<Result<Vec<_>, _>>()?;
     let mut latest = HashMap::default();
     latest.reserve(indexes.len());
@@ -151,7 +155,7 @@ fn alike(table: &Evidence, counts: &str) -> Finding {
     let depends = table.spec().key.template.expr().depends;
     let add =
         "add a field that tells them apart, such as a sequence number, and end the key with it.";
-    if depends.time && !depends.random && !depends.seq && specs(table).count() == 1 {
+    if depends.time && !depends.random && !depends.seq && table.cell_specs().count() == 1 {
         let message = format!(
             "{counts} The key holds nothing but the time, so of the writes that share one, only the last is kept."
         );
@@ -173,33 +177,4 @@ fn alike(table: &Evidence, counts: &str) -> Finding {
 
 fn names(fields: &Fields, ids: &[FieldId]) -> String {
     wording::listed(&ids.iter().map(|&id| format!("`{}`", fields.name(id))).collect::<Vec<_>>())
-}
-
-/// The fields whose value neither the cell's address holds whole nor those that it holds settle.
-fn dropped_fields(table: &Evidence) -> Vec<FieldId> {
-    let (fields, mut kept) = (table.fields(), Vec::new());
-    let parts = specs(table).flat_map(|spec| spec.template.parts());
-    parts.filter_map(Part::expr).for_each(|expr| note_kept(fields, expr, &mut kept));
-    let is_own = |id: &FieldId| fields.is_column(*id) || fields.expr(*id).has_source();
-    fields.ids().filter(|id| is_own(id) && !kept.contains(id)).collect()
-}
-
-fn note_kept(fields: &Fields, expr: &Expr, kept: &mut Vec<FieldId>) {
-    use Function::{Concat, Fnv64, Hex, Long, Md5, Num, Reverse, Sha1, Sha256, Str, Unhex};
-    use Operator::{Add, Subtract, Xor};
-    let keeps_operands = match &expr.kind {
-        Kind::Field(id) if !kept.contains(id) => {
-            kept.push(*id);
-            return note_kept(fields, fields.expr(*id), kept);
-        }
-        Kind::Call(Concat | Hex | Unhex | Long | Num | Str | Reverse, _) => true,
-        Kind::Call(Md5 | Sha1 | Sha256 | Fnv64, _) => true,
-        Kind::Binary(Add | Subtract | Xor, a, b) => {
-            a.depends.is_constant() || b.depends.is_constant()
-        }
-        _ => false,
-    };
-    if keeps_operands {
-        expr.children().into_iter().for_each(|operand| note_kept(fields, operand, kept));
-    }
 }

@@ -70,7 +70,7 @@ impl<'a> Salt<'a> {
 }
 
 /// An expression, and each below it that it only names, encodes or shifts.
-fn layers<'a>(fields: &'a Fields, expr: &'a Expr) -> impl Iterator<Item = &'a Expr> + Clone {
+pub fn layers<'a>(fields: &'a Fields, expr: &'a Expr) -> impl Iterator<Item = &'a Expr> + Clone {
     use Function::{Abs, Be, Byte, Hex, Int, Long, Lower, Num, Short, Str, Unhex, Upper};
     std::iter::successors(Some(expr), |layer| match &layer.kind {
         Kind::Field(id) => Some(fields.expr(*id)),
@@ -83,7 +83,7 @@ fn layers<'a>(fields: &'a Fields, expr: &'a Expr) -> impl Iterator<Item = &'a Ex
 }
 
 /// How many values a layer of `part` limits it to.
-fn buckets(layer: &Expr, part: &Expr) -> Option<u64> {
+pub fn buckets(layer: &Expr, part: &Expr) -> Option<u64> {
     match &layer.kind {
         Kind::Binary(Operator::Remainder, _, count) => Some(count.as_int()?.unsigned_abs()),
         Kind::Call(Function::FloorMod, arguments) => Some(arguments[1].as_int()?.unsigned_abs()),

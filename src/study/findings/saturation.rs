@@ -1,7 +1,8 @@
 //! A backlog that grows under the rate that the scenario states.
 
 use super::Evidence;
-use crate::base::text::{counted, grouped, percent};
+use super::wording::significant;
+use crate::base::text::{counted, percent};
 use crate::base::units::{MINUTE, Micros, format_duration, seconds};
 use crate::key::KeyRange;
 use crate::study::heat::mean_over;
@@ -63,10 +64,4 @@ pub fn saturated(table: &Evidence) -> Option<Finding> {
     };
     let place = table.place(&KeyRange::default(), since..peak.at);
     Some(Finding::problem("saturated", message, fix).located(place))
-}
-
-fn significant(figure: f64, digits: u32) -> String {
-    let whole = figure.round() as u64;
-    let unit = 10u64.pow((whole.max(1).ilog10() + 1).saturating_sub(digits));
-    grouped((whole + unit / 2) / unit * unit)
 }

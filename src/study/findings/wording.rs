@@ -68,7 +68,9 @@ pub fn owner(scene: &Scene, depth: usize, prefix: &[u8]) -> Option<String> {
     fields.dedup();
     let owners = fields.into_iter().filter_map(|field| {
         let counts = tally(table.values(table.fields().expr(field), &indexes));
-        let (top, count) = counts.first()?;
+        // A field that is the key itself, and long, need not be spelt twice.
+        let is_news = |(top, _): &&(Value, usize)| prefix.len() < 12 || *top.bytes() != *prefix;
+        let (top, count) = counts.first().filter(is_news)?;
         let said = format!("`{}` = {}", table.fields().name(field), value(top));
         match *count as f64 / indexes.len() as f64 {
             0.95.. => Some(said),
@@ -77,4 +79,11 @@ pub fn owner(scene: &Scene, depth: usize, prefix: &[u8]) -> Option<String> {
         }
     });
     Some(listed(&owners.collect::<Vec<_>>())).filter(|owners| !owners.is_empty())
+}
+
+/// An estimate, to no more digits than it deserves.
+pub fn significant(figure: f64, digits: u32) -> String {
+    let whole = figure.round() as u64;
+    let unit = 10u64.pow((whole.max(1).ilog10() + 1).saturating_sub(digits));
+    grouped((whole + unit / 2) / unit * unit)
 }

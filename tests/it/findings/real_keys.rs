@@ -155,6 +155,19 @@ fn a_few_lost_records_are_a_problem() {
     assert_eq!(overwrites("id =\nkey = '{now_ms()}'").0, Severity::Problem);
 }
 
+/// n ids fill N(1 - e^(-n/N)) of N hash values.
+#[test]
+fn a_sampled_run_knows_when_ids_outgrow_their_key() {
+    let day = "writes = 5_000_000_000\nrate = 100_000\nvalue_size = '1B'\n";
+    for (key, lost) in [("{md5(id)[:12]}", "About 44,400 "), ("{int(id)}", "About 705,000,000 ")] {
+        let (severity, text) = overwrites(&format!("{day}key = '{key}'"));
+        assert!(severity == Severity::Problem && text.starts_with(lost), "{text}");
+    }
+    let roomy =
+        judge(&format!("{day}writes = 1_000_000_000\nkey = '{{crc32(id) % 16:x}}{{int(id)}}'"));
+    assert!(!problems(&roomy).contains(&"overwrites"));
+}
+
 #[test]
 fn updates_of_the_same_record_are_a_note() {
     for users in ["zipf(1000)", "uniform(1000000000)"] {
@@ -162,6 +175,18 @@ fn updates_of_the_same_record_are_a_note() {
             overwrites(&format!("id =\nuser = '{users}'\nkey = '{{md5(user)}}'"));
         assert_eq!(severity, Severity::Note, "{text}");
     }
+}
+
+#[test]
+fn one_lost_row_is_found_among_a_file_s_duplicates() {
+    let file = tempfile::Builder::new().suffix(".csv").tempfile().unwrap();
+    let rows: String = (0..200_000).map(|row| format!("{},open\n", row / 2)).collect();
+    std::fs::write(&file, format!("order,state\n{rows}7,paid\n")).unwrap();
+    let design = "[[design]]\nname = 'd'\nkey = '{md5(order)}'";
+    let text = format!("[workload]\nfile = '{}'\n{design}", file.path().display());
+    let plan = regionsim::scenario::parse(&text).unwrap();
+    let designs = study::run(&[plan], 1, &Options::default()).unwrap().results.designs;
+    finding(&designs[0], "overwrites", &["`state` ('open' and 'paid')"]);
 }
 
 #[test]

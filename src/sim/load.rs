@@ -152,7 +152,8 @@ impl Origin {
     }
 
     /// The outcome as if `table` had been the first, and had been created as the load found it.
-    /// Regions keep their numbers, so those with no part in the load stand as a second table's.
+    /// Regions keep their numbers, so those with no part in the load stand as a second table's,
+    /// which was gone at the start.
     fn narrow(&self, mut outcome: Outcome, table: TableId) -> Outcome {
         for (id, life) in outcome.history.iter_mut().enumerate() {
             self.narrow_life(life, self.regions.get(id), table);
@@ -172,6 +173,9 @@ impl Origin {
         let was_gone = before.is_some_and(|it| it.state == RegionState::Gone);
         life.table = usize::from(life.table != table || was_gone);
         (life.created_at, life.gone_at) = (since(life.created_at), life.gone_at.map(since));
+        if life.table > 0 {
+            (life.created_at, life.gone_at) = (0, Some(0));
+        }
         if let Some(&RegionBefore { server, writes, .. }) = before {
             (life.first_server, life.parents) = (server, Vec::new());
             life.writes -= writes;

@@ -74,6 +74,16 @@ impl Volume {
                 + workload.value_size as usize;
             let heap = f64::from(cells) * heap_size(length + row) as f64;
             let bytes = writes * f64::from(cells) * (length + row) as f64 / workload.compression;
+            if config.max_filesize < (length + row) as u64 {
+                let message = format!(
+                    "design `{}` would split at {}, less than one cell of {}",
+                    design.name,
+                    format_size(config.max_filesize),
+                    format_size((length + row) as u64)
+                );
+                let hint = "raise `split_at` or MAX_FILESIZE; \"1MiB\" suits a lesson";
+                return Err(spec.key.place.blame(Fault::new(message, hint)));
+            }
             let room = cluster.heap as f64 * config.global_memstore_size;
             let can_split =
                 config.split_policy != SplitPolicy::Disabled && spec.descriptor.split_enabled;

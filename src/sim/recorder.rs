@@ -102,10 +102,11 @@ impl<'a> Recorder<'a> {
         threads: usize,
     ) -> Outcome {
         let backlog = self.workload.writes - cluster.clock.position;
+        let cells = self.workload.cells.into();
         let outcome = self.uncounted(cluster, mode);
         let census = cluster.flush_and_count(threads);
         let own = &census[..cluster.tables[0].meta.regions().len()];
-        let regions = final_regions(cluster, &census, outcome.writes);
+        let regions = final_regions(cluster, &census, outcome.writes, cells);
         Outcome {
             backlog,
             rows: regions[..own.len()].iter().map(|region| region.rows).sum(),
@@ -178,6 +179,7 @@ fn final_regions<R: RowStore>(
     cluster: &Cluster<R>,
     mut census: &[Census],
     writes: u64,
+    mut cells_per_write: f64,
 ) -> Vec<FinalRegion> {
     let mut regions = Vec::with_capacity(census.len());
     for table in &cluster.tables {
@@ -190,11 +192,14 @@ fn final_regions<R: RowStore>(
                 id,
                 server: region.server,
                 writes: own,
-                rows: (count.rows.round() as u64).min(own),
+                rows: (count.rows * cells_per_write / count.cells * own as f64)
+                    .round()
+                    .min(own as f64) as u64,
                 bytes: region.bytes_held(),
                 split_obstacle: region.split_obstacle.clone(),
             });
         }
+        cells_per_write = 1.0;
     }
     regions
 }

@@ -14,6 +14,9 @@ const PROBE_KEYS: u64 = 3_000_000;
 const STRETCHES: (u64, u64) = (100, 400);
 /// A region that is about to split should hold this many samples.
 const SAMPLES_PER_REGION: f64 = 400.0;
+/// Where regions are few, an uneven split shows in the heat, and more samples cost little. So a run
+/// takes one write in this many, up to this many samples.
+const GENEROUS: (f64, f64) = (140.0, 400_000.0);
 const SAMPLES: (f64, f64) = (100_000.0, 8_000_000.0);
 
 impl Driver<'_, Sampled> {
@@ -32,6 +35,7 @@ impl Driver<'_, Sampled> {
         }
         let samples = (SAMPLES_PER_REGION * volume.full_regions)
             .max(50.0 * self.cluster.regions.len() as f64)
+            .max((self.plan.workload.writes as f64 / GENEROUS.0).min(GENEROUS.1))
             .clamp(SAMPLES.0, SAMPLES.1);
         let with_keys =
             |stretch: Stretch, threads| sampler.keys(&stretch, threads).map(|keys| (stretch, keys));
@@ -93,7 +97,8 @@ impl Driver<'_, Sampled> {
         let steady = samples * length / workload.writes as f64;
         // A young table's regions split when they are small, so they need a denser sample.
         let small_regions = regions.min(3 * self.cluster.servers.len()) as f64;
-        let young = SAMPLES_PER_REGION * small_regions * length / writes.end as f64;
+        let held = (SAMPLES_PER_REGION * small_regions).max(samples.min(GENEROUS.1) / 20.0);
+        let young = held * length / writes.end as f64;
         let at_start = if first == 0 { 8.0 * regions as f64 } else { 0.0 };
         let samples = steady.max(young).max(at_start).max(64.0) as u64;
 

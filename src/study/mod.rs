@@ -1,5 +1,6 @@
 //! Runs the designs and judges them. It alone sees both the templates and the outcomes.
 
+mod caveats;
 mod chance;
 mod expect;
 mod figures;

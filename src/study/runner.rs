@@ -2,10 +2,10 @@
 
 use parking_lot::Mutex;
 
+use super::caveats::caveats;
 use super::heat::{Judgement, ranks};
 use super::results::FORMAT;
 use super::{DesignResult, Results, expect, figures, findings, reads, summary};
-use crate::base::units::format_duration;
 use crate::base::{Diagnostic, parallel};
 use crate::sim::{self, Design, Options, Outcome, Plan};
 
@@ -104,18 +104,4 @@ fn gather(plan: &Plan, mut trials: Vec<Trial>, checks: &[Vec<expect::Check>]) ->
         },
         runs,
     }
-}
-
-fn caveats(runs: &[Run]) -> impl Iterator<Item = String> {
-    let period = |run: &Run| run.design.cluster.config.balancer_period;
-    let short = runs.iter().find(|run| run.outcome.elapsed < period(run)).map(|run| {
-        let period = format_duration(period(run));
-        format!(
-            "The run is shorter than one balancer period ({period}), so the balancer never ran."
-        )
-    });
-    let modelled = runs.iter().any(|run| run.design.cluster.capacity.is_some()).then(|| {
-        "Rates, backlog and latency are modelled from `capacity`, not measured on HBase.".to_owned()
-    });
-    short.into_iter().chain(modelled)
 }

@@ -10,6 +10,7 @@ mod architecture;
 mod capacity;
 mod expect;
 mod findings;
+mod forecast;
 mod invariants;
 #[cfg(unix)]
 mod manual;

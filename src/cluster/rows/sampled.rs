@@ -23,7 +23,7 @@ pub struct Stream {
 }
 
 /// A region thins its samples to this many when it has twice as many.
-const SAMPLES_KEPT: usize = 1_024;
+const SAMPLES_KEPT: usize = 4_096;
 /// Expired writes need only be counted.
 const EXPIRED_SAMPLES_KEPT: usize = 128;
 

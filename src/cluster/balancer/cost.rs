@@ -162,7 +162,9 @@ impl Costs {
         let moves = self.move_cost(step.moved_after(self.moved)) - self.move_cost(self.moved);
         let mut price = self.move_weight * moves;
         for (skew, amount) in self.loads.iter().zip(step.net_load()) {
-            price += skew.price(step, amount);
+            if amount != 0.0 {
+                price += skew.price(step, amount);
+            }
         }
         for (table, amount) in step.net_regions().into_iter().flatten() {
             price += self.tables[table - self.first_table].price(step, amount);

@@ -42,9 +42,9 @@ pub fn plan(
 }
 
 /// The fruitless steps that end the search: enough to try every move and swap a few times over in
-/// a small cluster, and to offer every region a few dozen times in a large one.
+/// a small cluster, to offer each region dozens of times in a large one, and several in a vast one.
 fn patience(regions: u64, servers: u64) -> u64 {
-    (4 * regions * (regions + servers)).min(10_000 + 16 * regions)
+    (4 * regions * (regions + servers)).min(10_000 + 16 * regions).min(40_000 + 4 * regions)
 }
 
 struct Walk<'a> {

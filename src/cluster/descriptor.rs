@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Config, SplitPolicy};
 use crate::base::Fault;
-use crate::base::units::{GIB, MIB, Micros, SECOND};
+use crate::base::units::{GIB, MIB, MILLISECOND, Micros};
 
 /// The servers of a cluster and their settings.
 #[derive(Clone, Debug)]
@@ -45,8 +45,8 @@ impl Default for Capacity {
             reads: 10_000.0,
             flush: 100 * MIB,
             replay: 100 * MIB,
-            split_outage: SECOND,
-            move_outage: SECOND,
+            split_outage: 650 * MILLISECOND,
+            move_outage: 350 * MILLISECOND,
         }
     }
 }

@@ -66,6 +66,9 @@ settings! {
     separate_daughters: bool = false, flag,
         "hbase.master.auto.separate.child.regions.after.split.enabled";
 
+    // HBase's default is 16, which leaves it to chance which new regions share a server.
+    creation_threads: usize = 1, count::<1>, "hbase.hregion.open.and.init.threads.max";
+
     flush_size: u64 = 128 * MIB, size, "hbase.hregion.memstore.flush.size";
     block_multiplier: usize = 4, count::<1>, "hbase.hregion.memstore.block.multiplier";
     global_memstore_size: f64 = 0.4, positive_share,

@@ -3,11 +3,44 @@
 //! With `--nocapture`, these tests print the figures of `docs/fidelity.md`.
 
 mod balancer;
+mod files;
+mod free;
 mod keys;
+mod lockstep;
 
 use std::path::{Path, PathBuf};
 
+use regionsim::sim::{Design, Plan};
+use regionsim::workload::KeyMaker;
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
+
+/// Names the design that HBase ran.
+#[derive(Deserialize)]
+struct Subject {
+    design: String,
+    keys_crc32: u32,
+}
+
+impl Subject {
+    /// The design, once it is seen to make the very keys that HBase was given.
+    fn in_plan<'a>(&self, plan: &'a Plan) -> &'a Design {
+        let design = plan.designs.iter().find(|design| design.name == self.design).unwrap();
+        let (key, writes) = (&design.tables[0].key, 0..plan.workload.writes);
+        let keys = KeyMaker::new(&plan.workload).rowkeys_at(key, writes).unwrap();
+        let mut checksum = crc32fast::Hasher::new();
+        keys.iter().for_each(|key| checksum.update(key));
+        assert_eq!(checksum.finalize(), self.keys_crc32, "record {} again", self.design);
+        design
+    }
+}
+
+/// One of the table's regions at the end, after a last flush.
+#[derive(Deserialize)]
+struct Region {
+    start: String,
+    bytes: u64,
+}
 
 fn path(file: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/hbase/recordings").join(file)
@@ -17,6 +50,17 @@ fn path(file: &str) -> PathBuf {
 fn recording<T: DeserializeOwned>(name: &str) -> Vec<T> {
     let text = std::fs::read_to_string(path(&format!("{name}.jsonl"))).unwrap();
     text.lines().skip(1).map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// The scenario that lies beside a recording.
+fn plan(name: &str, overrides: &[String]) -> Plan {
+    let scenario = regionsim::scenario::load(path(&format!("{name}.toml")), overrides);
+    scenario.unwrap_or_else(|error| panic!("{error}")).plan
+}
+
+/// How far `ours` is from `theirs`, as a share of theirs.
+fn error(ours: u64, theirs: u64) -> f64 {
+    ours.abs_diff(theirs) as f64 / theirs as f64
 }
 
 fn mean(values: impl IntoIterator<Item = f64>) -> f64 {

@@ -22,7 +22,7 @@ public final class Main {
 
       These print their result:
         speed REGIONSIM                 writes a second, HBase beside exact mode
-        outage                          how long a split and a move keep a region closed
+        capacity                        how long splits and moves close a region; gets a second
         create TABLE...                 the start keys of each table once HBase has created it;
                                         TABLE is a SPLITS_FILE, or as HexStringSplit:16
 
@@ -59,8 +59,8 @@ public final class Main {
       KeysJob.run();
     } else if (job.equals("balancer") && args.size() == 1) {
       BalancerJob.run();
-    } else if (job.equals("outage") && args.size() == 1) {
-      OutageJob.run();
+    } else if (job.equals("capacity") && args.size() == 1) {
+      CapacityJob.run();
     } else if (job.equals("speed") && args.size() == 2) {
       SpeedJob.run(new Regionsim(args.get(1)));
     } else if (job.equals("create") && args.size() > 1) {

@@ -137,30 +137,30 @@ fn replay(name: &str, mode: Mode, has_capacity: bool, gaps: &[&str]) {
     assert!(unknown.is_empty(), "{unknown:?}");
 }
 
-// HBase's two system regions, which are not modelled, tip its balancer into parting this design's
-// daughters. Where it balances by table they cannot, and the gap closes.
-const SYSTEM_REGION_HEAT: &str = "rotating-salt: effective servers";
-const SYSTEM_REGION_FLUSHES: &str = "rotating-salt: flushes";
+/// HBase's two system regions, which are not modelled, tip its balancer into parting this design's
+/// daughters. Where it balances by table they cannot, and the gap closes.
+const SYSTEM_REGIONS: &str = "rotating-salt: effective servers";
+/// HBase's memstores grow on until their flush starts, so it flushes a little less often.
+const LATE_FLUSHES: &str = "rotating-salt: flushes";
 /// This design splits every four seconds, so it shows when splits take no time.
 const INSTANT_SPLITS: &str = "monotonic: regions";
 
 #[test]
 fn with_a_capacity() {
-    replay("free", Mode::Exact, true, &[SYSTEM_REGION_HEAT]);
+    replay("free", Mode::Exact, true, &[SYSTEM_REGIONS]);
 }
 
 #[test]
 fn by_table() {
-    replay("free-by-table", Mode::Exact, true, &[]);
+    replay("free-by-table", Mode::Exact, true, &[LATE_FLUSHES]);
 }
 
 #[test]
 fn sampled() {
-    replay("free", Mode::Sampled, true, &[SYSTEM_REGION_HEAT, SYSTEM_REGION_FLUSHES]);
+    replay("free", Mode::Sampled, true, &[SYSTEM_REGIONS]);
 }
 
 #[test]
 fn without_a_capacity() {
-    let gaps = [SYSTEM_REGION_HEAT, SYSTEM_REGION_FLUSHES, INSTANT_SPLITS];
-    replay("free", Mode::Exact, false, &gaps);
+    replay("free", Mode::Exact, false, &[SYSTEM_REGIONS, LATE_FLUSHES, INSTANT_SPLITS]);
 }

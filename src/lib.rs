@@ -30,6 +30,7 @@
 //!
 //! Time is simulated: the same calls with the same seed give the same result.
 
+pub mod advise;
 pub mod base;
 
 pub mod key;

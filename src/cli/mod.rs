@@ -1,5 +1,6 @@
 //! The command line: the only place that prints or exits. Each command has a file.
 
+mod advise;
 mod arguments;
 mod completions;
 mod examples;
@@ -36,6 +37,7 @@ enum Command {
     Keys(keys::Keys),
     Splits(splits::Splits),
     Shell(shell::Shell),
+    Advise(advise::Advise),
     Examples(examples::Examples),
     Schema(schema::Schema),
     Completions(completions::Completions),
@@ -48,6 +50,7 @@ impl Command {
             Self::Keys(command) => command.run(out)?,
             Self::Splits(command) => command.run(out)?,
             Self::Shell(command) => return command.run(out),
+            Self::Advise(command) => command.run(out)?,
             Self::Examples(command) => command.run(out)?,
             Self::Schema(command) => command.run(out)?,
             Self::Completions(command) => command.run(out)?,

@@ -19,6 +19,7 @@ mod tree;
 mod vector;
 mod zipf;
 
+pub use date::{Pattern as DatePattern, Token as DateToken};
 pub use evaluate::{EvalError, Evaluator, Given, Records, Target};
 pub use fields::{Clock, Columns, FieldId, Fields};
 pub use format::Format;

@@ -84,6 +84,13 @@ impl Files {
         self.read_as(node, node.text(), limit, UTF_8)
     }
 
+    pub fn path(&self, node: &Node, name: &str) -> PathBuf {
+        // A path on the command line is most likely one that the user's shell completed.
+        let is_from_here =
+            name == STANDARD_INPUT || node.source.name == COMMAND_LINE && Path::new(name).exists();
+        if is_from_here { name.into() } else { self.folder.join(name) }
+    }
+
     pub fn read_as(
         &mut self,
         node: &Node,
@@ -91,10 +98,7 @@ impl Files {
         limit: Limit,
         encoding: &'static Encoding,
     ) -> Result<Source, Diagnostic> {
-        // A path on the command line is most likely one that the user's shell completed.
-        let is_from_here =
-            name == STANDARD_INPUT || node.source.name == COMMAND_LINE && Path::new(name).exists();
-        let path = if is_from_here { name.into() } else { self.folder.join(name) };
+        let path = self.path(node, name);
         if let Some(text) = example_data(name).filter(|_| !path.exists()) {
             return Ok(Source::new(name, text));
         }

@@ -6,6 +6,7 @@
 mod check;
 mod cluster;
 mod design;
+mod document;
 mod events;
 mod examples;
 mod files;
@@ -41,6 +42,8 @@ pub struct Scenario {
     pub plan: Plan,
     /// The files that were read, which no output may replace.
     pub inputs: Vec<PathBuf>,
+    /// The settings with their overrides, and whole paths outside the designs.
+    pub document: toml::Table,
 }
 
 /// Loads a file, `-` for standard input, or a built-in example. Each override is `a.b=c`.
@@ -113,7 +116,7 @@ fn build(source: Source, overrides: &[String], files: Files) -> Result<Scenario,
     let Loader { files, mut notes } = loader;
     notes.dedup();
     let plan = Plan { title, seed, workload, designs, events, notes, text: source.text.clone() };
-    Ok(Scenario { plan, inputs: files.inputs })
+    Ok(Scenario { plan, document: document::document(&root, &files), inputs: files.inputs })
 }
 
 /// The `name` of `table`, or else `default`, if no earlier one of its kind has it.

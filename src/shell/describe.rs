@@ -1,12 +1,11 @@
 //! `describe`, in words that `create` and `alter` read back.
 
-use std::collections::BTreeMap;
-
 use super::call::{Call, Result};
 use super::session::Session;
 use crate::base::units::{GIB, KIB, MIB};
 use crate::cluster::rows::RowStore;
 use crate::cluster::{Config, FamilyDescriptor, TableDescriptor};
+use crate::statement::{attribute_pairs, table_attributes};
 
 /// What HBase prints of every family, in its order, with the defaults of those not modelled.
 const FAMILY_ATTRIBUTES: [(&str, &str); 12] = [
@@ -30,7 +29,7 @@ impl<R: RowStore + 'static> Session<R> {
         let (name, state) =
             (&table.descriptor.name, if table.is_enabled { "ENABLED" } else { "DISABLED" });
         call.print(&format!("Table {name} is {state}"));
-        call.print(&match table_attributes(&table.descriptor) {
+        call.print(&match table_attributes(&table.descriptor, size).join(", ") {
             none if none.is_empty() => name.clone(),
             attributes => format!("{name}, {{TABLE_ATTRIBUTES => {{{attributes}}}}}"),
         });
@@ -67,25 +66,6 @@ pub(super) fn note_unmodelled(call: &mut Call, table: &TableDescriptor, before: 
     }
 }
 
-fn table_attributes(table: &TableDescriptor) -> String {
-    let unless_on = |is_on: bool| (!is_on).then(|| "false".into());
-    let class = |name| format!("org.apache.hadoop.hbase.regionserver.{name}");
-    let count = |count: Option<u64>| count.map(|it| it.to_string());
-    let set = [
-        ("COMPACTION_ENABLED", unless_on(table.compaction_enabled)),
-        ("MAX_FILESIZE", table.max_filesize.map(size)),
-        ("MEMSTORE_FLUSHSIZE", table.memstore_flush_size.map(size)),
-        ("MERGE_ENABLED", unless_on(table.merge_enabled)),
-        ("NORMALIZATION_ENABLED", table.normalization_enabled.map(|it| it.to_string())),
-        ("NORMALIZER_TARGET_REGION_COUNT", count(table.normalizer_target_region_count)),
-        ("NORMALIZER_TARGET_REGION_SIZE_MB", count(table.normalizer_target_region_size_mb)),
-        ("SPLIT_ENABLED", unless_on(table.split_enabled)),
-        ("SPLIT_POLICY", table.split_policy.map(|policy| class(policy.class()))),
-    ];
-    let set = set.into_iter().filter_map(|(name, value)| Some((name, value?)));
-    pairs(set.collect(), &table.values)
-}
-
 fn family_attributes(family: &FamilyDescriptor, block_size: u64) -> String {
     let value = |name, default: &str| match name {
         "VERSIONS" => family.versions.to_string(),
@@ -95,25 +75,8 @@ fn family_attributes(family: &FamilyDescriptor, block_size: u64) -> String {
         _ => family.values.get(name).map_or(default, String::as_str).into(),
     };
     let usual = FAMILY_ATTRIBUTES.map(|(name, default)| (name, value(name, default)));
-    pairs([("NAME", family.name.clone())].into_iter().chain(usual).collect(), &family.values)
-}
-
-/// The `listed` attributes, then the others. A key that is not in capitals is a setting.
-fn pairs(listed: Vec<(&str, String)>, others: &BTreeMap<String, String>) -> String {
-    let others = others.iter().filter(|(key, _)| listed.iter().all(|it| it.0 != *key));
-    let (attributes, settings): (Vec<_>, Vec<_>) = others
-        .map(|(key, value)| (key.as_str(), value.clone()))
-        .partition(|(key, _)| key.chars().all(|c| c.is_ascii_uppercase() || c == '_'));
-    let quoted = |text: &str| format!("'{}'", text.replace('\\', r"\\").replace('\'', r"\'"));
-    let all = listed.iter().chain(&attributes);
-    let mut pairs: Vec<_> = all.map(|(key, value)| format!("{key} => {}", quoted(value))).collect();
-    let settings: Vec<_> = settings
-        .iter()
-        .map(|(key, value)| format!("{} => {}", quoted(key), quoted(value)))
-        .collect();
-    pairs
-        .extend((!settings.is_empty()).then(|| format!("METADATA => {{{}}}", settings.join(", "))));
-    pairs.join(", ")
+    let listed = [("NAME", family.name.clone())].into_iter().chain(usual).collect();
+    attribute_pairs(listed, &family.values).join(", ")
 }
 
 /// `1610612736 B (1GB 512MB)`.

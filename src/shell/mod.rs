@@ -80,7 +80,7 @@ impl Default for Shell {
 impl Shell {
     /// Runs the scenario's first design, and opens on the cluster that it leaves.
     pub fn after(scenario: Scenario, options: &Options) -> Result<Self, Diagnostic> {
-        let Scenario { plan, inputs } = scenario;
+        let Scenario { plan, inputs, .. } = scenario;
         let design = plan.designs[0].clone();
         let (outcome, cluster) = sim::run(&plan, &design, options)?;
         let run = Some(Run { plan, design, outcome });

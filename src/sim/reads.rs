@@ -52,16 +52,19 @@ impl Design {
         ReadPlan::new(workload, read, &spec.key, ttl)
     }
 
-    /// The table that serves a read with the least effort, with a rough count of that effort.
+    /// Which of `tables`, at least one, serves a read with the least effort, and its cost there as
+    /// counted on `samples` writes.
     pub fn cheapest_table(
         &self,
         workload: &Workload,
         read: &Read,
+        mut tables: impl Iterator<Item = TableId>,
+        samples: u64,
     ) -> Result<(TableId, ReadCost), Diagnostic> {
-        let cost = |table| {
-            self.read_plan(workload, read, table).at(workload.writes)?.cost(CHOICE_SAMPLES, None)
-        };
-        (1..self.tables.len()).try_fold((0, cost(0)?), |best, table| {
+        let cost =
+            |table| self.read_plan(workload, read, table).at(workload.writes)?.cost(samples, None);
+        let first = tables.next().unwrap_or(0);
+        tables.try_fold((first, cost(first)?), |best, table| {
             let cost = cost(table)?;
             // An index must win by more than a sample's noise.
             Ok(if cost.effort() < 0.9 * best.1.effort() { (table, cost) } else { best })
@@ -87,8 +90,10 @@ pub(super) struct Readers<'a> {
 impl<'a> Readers<'a> {
     pub fn new(workload: &'a Workload, design: &'a Design) -> Result<Self, Diagnostic> {
         let reader = |read: &'a Read| {
-            let has_choice = design.tables.len() > 1;
-            let table = if has_choice { design.cheapest_table(workload, read)?.0 } else { 0 };
+            let table = match design.tables.len() {
+                1 => 0,
+                count => design.cheapest_table(workload, read, 0..count, CHOICE_SAMPLES)?.0,
+            };
             let plan = design.read_plan(workload, read, table);
             Ok(Reader { rate: read.rate, table, plan, bursts: Vec::new() })
         };

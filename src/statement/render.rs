@@ -7,9 +7,12 @@ pub fn ruby_key(key: &[u8]) -> String {
     format!("'{}'", to_string_binary(key).replace('\'', r"\x27"))
 }
 
+pub(super) fn quoted(text: &str) -> String {
+    format!("'{}'", text.replace('\\', r"\\").replace('\'', r"\'"))
+}
+
 /// The statement that creates `table` with one family and these split keys.
 pub fn create_statement(table: &str, family: &str, keys: &[Vec<u8>]) -> String {
-    let quoted = |name: &str| format!("'{}'", name.replace('\\', r"\\").replace('\'', r"\'"));
     let start = format!("create {}, {}", quoted(table), quoted(family));
     let keys: Vec<String> = keys.iter().map(|key| ruby_key(key)).collect();
     match keys.as_slice() {

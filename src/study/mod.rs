@@ -12,7 +12,9 @@ mod results;
 mod runner;
 mod summary;
 
+pub(crate) use chance::chance_heat;
 pub use findings::FINDING_CODES;
+pub(crate) use heat::{Heat, SKEWED_BELOW};
 pub use results::{CountsResult, DesignResult, Expectation, Finding, FindingPlace};
 pub use results::{ReadResult, RegionResult};
 pub use results::{Results, SeedRanges, ServerResult, Severity, StepResult, Verdict};

@@ -6,6 +6,7 @@ mod language;
 
 pub mod cases;
 
+mod advice;
 mod architecture;
 mod capacity;
 mod expect;

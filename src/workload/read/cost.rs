@@ -11,7 +11,7 @@ use foldhash::HashMap;
 use foldhash::fast::FixedState;
 
 use super::moment::rank;
-use super::{Access, Moment, Requests, Scan};
+use super::{Access, Moment, Requests, Scan, is_salt};
 use crate::base::Diagnostic;
 use crate::base::random::spread;
 use crate::expr::{Expr, FieldId, Records};
@@ -81,7 +81,6 @@ impl Moment<'_> {
         let requests = self.requests(0..count)?;
         let (rows_read, rows_returned) = self.totals(&rows, &requests)?;
         let text = |piece: &Expr| piece.text().to_owned();
-        let is_salt = |piece: &&Expr| plan.is_salt(piece);
         Ok(ReadCost {
             access: self.access(),
             scans: self.scans(),
@@ -89,7 +88,7 @@ impl Moment<'_> {
             rows_returned: rows_returned / count as f64,
             requests: count,
             fanning: layout.fanning.iter().copied().map(text).collect(),
-            knows_only_salt: layout.narrowing.iter().all(is_salt),
+            knows_only_salt: layout.narrowing.iter().all(|piece| is_salt(plan.workload, piece)),
             obstacle: layout.obstacle.map(|piece| (text(piece), plan.lacking(piece))),
         })
     }

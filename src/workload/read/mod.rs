@@ -14,6 +14,7 @@ pub use cost::ReadCost;
 pub use moment::{Moment, Requests};
 pub use pattern::{Access, Scan};
 pub use plan::ReadPlan;
+pub use salt::is_salt;
 
 use crate::base::units::Micros;
 use crate::expr::FieldId;

@@ -68,10 +68,6 @@ impl<'a> ReadPlan<'a> {
         fields
     }
 
-    pub(super) fn is_salt(&self, piece: &Expr) -> bool {
-        salt_values(self.workload, piece).is_some()
-    }
-
     /// The parts of a `concat`, of which the reader may know the first few.
     fn parts_of<'e>(&self, piece: &'e Expr) -> Option<&'e [Expr]>
     where

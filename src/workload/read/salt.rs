@@ -33,6 +33,11 @@ pub(super) fn salt_values(workload: &Workload, expr: &Expr) -> Option<Vec<Value>
     Salts { workload, evaluator: workload.evaluator(), field_bounds }.values(expr, true)
 }
 
+/// Whether an expression varies, but has so few values by its own form that a reader could try each.
+pub fn is_salt(workload: &Workload, expr: &Expr) -> bool {
+    !expr.depends.is_constant() && salt_values(workload, expr).is_some()
+}
+
 struct Salts<'a> {
     workload: &'a Workload,
     evaluator: Evaluator,

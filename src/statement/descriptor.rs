@@ -1,0 +1,91 @@
+//! A table's descriptor as the attributes of a statement.
+
+use std::collections::BTreeMap;
+
+use super::render::{quoted, ruby_key};
+use crate::cluster::{FamilyDescriptor, TableDescriptor};
+use crate::key::SplitAlgorithm;
+
+/// A `create` statement goes on to the next line before it passes this column.
+const WIDTH: usize = 78;
+
+/// The statement that creates this table with these split keys, by algorithm where one gives them.
+pub fn create_table(table: &TableDescriptor, keys: &[Vec<u8>]) -> String {
+    let mut attributes = table_attributes(table, |bytes| bytes.to_string());
+    let gives_keys =
+        |it: &SplitAlgorithm| it.split(keys.len() + 1, None, None).is_ok_and(|its| its == keys);
+    match SplitAlgorithm::ALL.into_iter().find(gives_keys) {
+        Some(algorithm) => attributes.extend([
+            format!("NUMREGIONS => {}", keys.len() + 1),
+            format!("SPLITALGO => '{}'", algorithm.class()),
+        ]),
+        None => attributes.extend(keys.iter().enumerate().map(|(place, key)| {
+            let opener = if place == 0 { "SPLITS => [" } else { "" };
+            format!("{opener}{}{}", ruby_key(key), if place + 1 == keys.len() { "]" } else { "" })
+        })),
+    }
+    let (mut lines, mut line) = (String::new(), format!("create {}", quoted(&table.name)));
+    for argument in table.families.iter().map(family).chain(attributes) {
+        if line.len() + argument.len() + 2 > WIDTH {
+            lines += &(std::mem::replace(&mut line, format!("  {argument}")) + ",\n");
+        } else {
+            line += &format!(", {argument}");
+        }
+    }
+    lines + &line
+}
+
+fn family(family: &FamilyDescriptor) -> String {
+    let set = [
+        ("NAME", Some(family.name.clone())),
+        ("VERSIONS", (family.versions != 1).then(|| family.versions.to_string())),
+        ("MIN_VERSIONS", (family.min_versions != 0).then(|| family.min_versions.to_string())),
+        ("TTL", family.ttl_seconds.map(|seconds| seconds.to_string())),
+        ("BLOCKSIZE", family.block_size.map(|bytes| bytes.to_string())),
+    ];
+    let set = set.into_iter().filter_map(|(name, value)| Some((name, value?)));
+    match &attribute_pairs(set.collect(), &family.values)[..] {
+        [_] => quoted(&family.name),
+        pairs => format!("{{{}}}", pairs.join(", ")),
+    }
+}
+
+/// Those that differ from a plain table's, each as `NAME => 'value'`.
+pub fn table_attributes(table: &TableDescriptor, size: fn(u64) -> String) -> Vec<String> {
+    let unless_on = |is_on: bool| (!is_on).then(|| "false".into());
+    let class = |name| format!("org.apache.hadoop.hbase.regionserver.{name}");
+    let count = |count: Option<u64>| count.map(|it| it.to_string());
+    let set = [
+        ("COMPACTION_ENABLED", unless_on(table.compaction_enabled)),
+        ("MAX_FILESIZE", table.max_filesize.map(size)),
+        ("MEMSTORE_FLUSHSIZE", table.memstore_flush_size.map(size)),
+        ("MERGE_ENABLED", unless_on(table.merge_enabled)),
+        ("NORMALIZATION_ENABLED", table.normalization_enabled.map(|it| it.to_string())),
+        ("NORMALIZER_TARGET_REGION_COUNT", count(table.normalizer_target_region_count)),
+        ("NORMALIZER_TARGET_REGION_SIZE_MB", count(table.normalizer_target_region_size_mb)),
+        ("SPLIT_ENABLED", unless_on(table.split_enabled)),
+        ("SPLIT_POLICY", table.split_policy.map(|policy| class(policy.class()))),
+    ];
+    let set = set.into_iter().filter_map(|(name, value)| Some((name, value?)));
+    attribute_pairs(set.collect(), &table.values)
+}
+
+/// The `listed` attributes, then the others. A key that is not in capitals is a setting.
+pub fn attribute_pairs(
+    listed: Vec<(&str, String)>,
+    others: &BTreeMap<String, String>,
+) -> Vec<String> {
+    let others = others.iter().filter(|(key, _)| listed.iter().all(|it| it.0 != *key));
+    let (attributes, settings): (Vec<_>, Vec<_>) = others
+        .map(|(key, value)| (key.as_str(), value.clone()))
+        .partition(|(key, _)| key.chars().all(|c| c.is_ascii_uppercase() || c == '_'));
+    let all = listed.iter().chain(&attributes);
+    let mut pairs: Vec<_> = all.map(|(key, value)| format!("{key} => {}", quoted(value))).collect();
+    let settings: Vec<_> = settings
+        .iter()
+        .map(|(key, value)| format!("{} => {}", quoted(key), quoted(value)))
+        .collect();
+    pairs
+        .extend((!settings.is_empty()).then(|| format!("METADATA => {{{}}}", settings.join(", "))));
+    pairs
+}

@@ -109,6 +109,8 @@ impl<'a> Scene<'a> {
     /// The moment that stands for the others where a finding must name regions or keys.
     pub fn typical(&self) -> &Moment<'a> {
         let mut moments: Vec<&Moment> = self.moments.iter().collect();
+        // A moment may have held nothing but a hot row, which is set aside by now.
+        moments.retain(|moment| !moment.writes.is_empty());
         moments.sort_by_cached_key(|moment| most(&moment.by_server()) * 1_000 / moment.size);
         moments[moments.len() / 2]
     }

@@ -50,7 +50,7 @@ pub fn render(study: &Study, subjects: &[Subject]) -> Vec<String> {
                 words::live_servers(design),
                 fit(part, 70, 0)
             ),
-            footer: format!("{} · {}", fit(&study.results.title, 36, 0), words::extent(design)),
+            footer: format!("{} · {}", fit(&study.results.title, 48, 0), words::extent(design)),
             grid: &heatmap.writes,
             ramp: &ramp,
             cells: cells(&heatmap.writes, peak),

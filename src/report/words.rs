@@ -43,6 +43,22 @@ pub fn fit(text: &str, columns: usize, tail: usize) -> String {
     format!("{}…{end}", start.collect::<String>())
 }
 
+/// A sentence as pairs of prose and the `code` that follows it. A backtick counts only at the edge
+/// of a word, since a key may hold one too.
+pub fn code_spans(sentence: &str) -> Vec<(&str, Option<&str>)> {
+    let (mut spans, mut rest) = (Vec::new(), sentence);
+    while let Some(open) = rest.find(" `") {
+        let inside = &rest[open + 2..];
+        let ends_word =
+            |&at: &usize| inside[at + 1..].chars().next().is_none_or(|c| " .,;:)".contains(c));
+        let Some(close) = inside.match_indices('`').map(|it| it.0).find(ends_word) else { break };
+        spans.push((&rest[..=open], Some(&inside[..close])));
+        rest = &inside[close + 1..];
+    }
+    spans.push((rest, None));
+    spans
+}
+
 pub fn verdict(verdict: Option<Verdict>) -> &'static str {
     verdict.map_or("none", Verdict::name)
 }
@@ -136,6 +152,15 @@ pub fn problems(design: &DesignResult) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_backtick_in_a_key_is_no_mark() {
+        let spans = code_spans(r#"At '`a', use `splits = ["`"]`, or `ts`."#);
+        assert_eq!(
+            spans,
+            [("At '`a', use ", Some(r#"splits = ["`"]"#)), (", or ", Some("ts")), (".", None)]
+        );
+    }
 
     #[test]
     fn numbers_keep_three_figures() {

@@ -5,7 +5,7 @@ import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import { after, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
@@ -24,12 +24,21 @@ export function launch() {
 }
 
 /**
+ * Runs the binary in a new folder, and gives that folder.
+ * @param {string[]} options
+ */
+export function regionsim(options, input = '') {
+  const cwd = mkdtempSync(join(scratch, 'run-'));
+  execFileSync(resolve(process.env.REGIONSIM ?? 'target/debug/regionsim'), options, { cwd, input, stdio: ['pipe', 'ignore', 'pipe'] });
+  return cwd;
+}
+
+/**
  * `regionsim run` with `--out`.
  * @param {string[]} options
  */
 export function report(options) {
-  const folder = mkdtempSync(join(scratch, 'run-'));
-  execFileSync(process.env.REGIONSIM ?? 'regionsim', ['run', ...options, '--out', folder], { stdio: ['ignore', 'ignore', 'pipe'] });
+  const folder = regionsim(['run', ...options, '--out', '.']);
   return { folder, page: join(folder, 'report.html'), results: JSON.parse(readFileSync(join(folder, 'results.json'), 'utf8')) };
 }
 

@@ -2,8 +2,9 @@
 
 import assert from 'node:assert/strict';
 import { statSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { pageTests, pixels, point, report, text } from './browser.js';
+import { pageTests, pixels, point, regionsim, report, text } from './browser.js';
 
 const pageTest = await pageTests();
 const AWKWARD = fileURLToPath(new URL('awkward.toml', import.meta.url));
@@ -49,6 +50,27 @@ for (const setting of ['workload.writes=1', 'cluster.servers=1', 'cluster.server
     assert.doesNotMatch(await text(page, 'main'), /NaN|undefined|Infinity/);
   });
 }
+
+const session = "create 't', 'f', SPLITS => ['5']\nload 't', 1000, '{md5(id)}'\nreport 'load.html'\n";
+
+pageTest('the shell’s page has the pictures and the regions', join(regionsim(['shell'], session), 'load.html'), async (page) => {
+  await point(page, 0.5, 0.1);
+  assert.match(await text(page, '#tooltip'), /r1 on rs\d[^]*to\s+5$/);
+  assert.equal(await page.locator('#regions tbody tr').count(), 2);
+});
+
+const events = { '12h': "crash 'rs3'", '16h': "merge_region '#1', '#2'", '20h': 'add_servers 1' };
+const eventList = Object.entries(events).map(([at, statement]) => `{ at = "${at}", do = "${statement}" }`);
+const eventful = report(['outage', '--design', '8-regions', '--set', 'design.1.expect=', '--set', `event=[${eventList}]`]);
+
+pageTest('playback follows a crash, a merge and a new server', eventful.page, async (page) => {
+  for (const [hour, cluster] of Object.entries({ 6: '8 regions on 8', 15: '8 regions on 7', 18: '7 regions on 7' })) {
+    await page.locator('#scrubber').fill(String(Math.round((Number(hour) / 24) * 1000)));
+    assert.ok((await text(page, '#cluster-text')).startsWith(cluster), `${hour}h: ${await text(page, '#cluster-text')}`);
+  }
+  await page.click('#next');
+  assert.match(await text(page, '#event-text'), /^rs9 joins/);
+});
 
 const month = report(['production-month']);
 

@@ -5,9 +5,11 @@ use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use crate::base::text::printable;
+use crate::report::words::code_spans;
 use crate::study::Verdict;
 
 pub const WIDTH: usize = 80;
+const NO_BREAK: &str = "\u{A0}";
 
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
@@ -51,12 +53,23 @@ pub fn right(styled: &str, columns: usize) -> String {
 /// A user's text, made safe, after `label`; further lines stand under the first.
 pub fn paragraph(label: &str, text: &str, style: Style) -> String {
     let (text, indent) = (printable(text), " ".repeat(width(label)));
+    // Code that fits on a line stays on one, so that it can be pasted.
+    let joined = code_spans(&text).into_iter().map(|(prose, code)| match code {
+        Some(code) if indent.len() + code.width() + 3 <= WIDTH => {
+            format!("{prose}`{}`", code.replace(' ', NO_BREAK))
+        }
+        Some(code) => format!("{prose}`{code}`"),
+        None => prose.into(),
+    });
+    let text: String = joined.collect();
     let options = textwrap::Options::new(WIDTH - indent.len())
         .word_separator(textwrap::WordSeparator::AsciiSpace)
         .word_splitter(textwrap::WordSplitter::NoHyphenation);
     let labels = [label].into_iter().chain(std::iter::repeat(indent.as_str()));
     let lines = labels.zip(textwrap::wrap(&text, options));
-    lines.map(|(label, line)| format!("{label}{}\n", paint(style, &line))).collect()
+    lines
+        .map(|(label, line)| format!("{label}{}\n", paint(style, &line.replace(NO_BREAK, " "))))
+        .collect()
 }
 
 /// `share` of `columns`, to an eighth of one, and never nothing for more than nothing.

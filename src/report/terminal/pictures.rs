@@ -92,7 +92,7 @@ pub(super) fn load(outcome: &Outcome, timeline: &[StepResult]) -> String {
     let fair = 1.0 / shares.len() as f64;
     let fair_writes =
         outcome.bursts.iter().map(|burst| burst.size).min().unwrap_or(1) as f64 * fair;
-    let full = peak(&busiest).max(8.0 * fair).min(1.0);
+    let full = Some(peak(&busiest).max(8.0 * fair)).filter(|&full| full < 0.75).unwrap_or(1.0);
     let glyphs = |shares: &[f64]| -> Vec<(char, Style)> {
         let glyph = |&share: &f64| {
             let height = ((share / full * 8.0).round() as usize).clamp((share > 0.0).into(), 8);

@@ -129,7 +129,8 @@ function loadChart({ design: { servers, steps: { load, ends } }, scales, data })
         const thickness = edge(lane + 1, height) - edge(lane, height) - (height / lanes >= 6 ? 1 : 0);
         ends.forEach((_, step) => {
           pen.fillStyle = scales.load.colour(largest(own.map((rates) => rates[step])));
-          pen.fillRect(edges[step], edge(lane, height), edges[step + 1] - edges[step], thickness);
+          // The next step covers the extra pixel, which leaves no seam at any display scale.
+          pen.fillRect(edges[step], edge(lane, height), edges[step + 1] - edges[step] + 1, thickness);
         });
       }
     },

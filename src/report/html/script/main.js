@@ -43,8 +43,8 @@ function mountFindings(state) {
   for (const button of all('[data-place]')) {
     const [table, from, to, top, bottom] = (button.dataset.place ?? '').split(' ').map(Number);
     button.onclick = () => {
-      // The place fills about a third of the view, so that it stands out from what is around it.
-      const [wide, tall] = [to - from, Math.max(bottom - top, 0.05)];
+      // The view keeps enough around the place to show what it is part of.
+      const [wide, tall] = [state.design.elapsed / 5, 1 / 5];
       state.choose(state.now.design, table);
       state.zoom({ from: from - wide, to: to + wide, top: top - tall, bottom: bottom + tall });
       state.set({ mark: { from, to, top, bottom } });

@@ -55,11 +55,11 @@ impl<'a> Subject<'a> {
     }
 }
 
-/// The top of the scale that all designs share. It is never so low that an even spread, whose
-/// brightest cell is only noise, would be drawn as hot.
+/// The top of the scale that all designs share. It is at least a quarter of all the traffic, or
+/// an even spread, whose brightest cell is only noise, would be drawn as hot.
 pub(super) fn scale_top(subjects: &[Subject], layer: fn(&Heatmap) -> Option<&Grid>) -> f64 {
     let tables = subjects.iter().flat_map(|subject| &subject.tables);
     let grids = tables.filter_map(|table| layer(&table.heatmap));
-    let top = |grid: &Grid| peak(&grid.rates).max(peak(&grid.totals) * 24.0 / grid.bands as f64);
+    let top = |grid: &Grid| peak(&grid.rates).max(peak(&grid.totals) / 4.0);
     grids.map(top).fold(0.0, f64::max)
 }

@@ -13,12 +13,17 @@ use crate::study::{DesignResult, Results, Severity, Verdict};
 pub fn compact(number: f64) -> String {
     let units = [(1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")];
     let (unit, name) = units.into_iter().find(|it| number >= it.0 * 0.9995).unwrap_or((1.0, ""));
-    let scale = match number / unit {
-        ..1.0 => 100.0,
-        ..100.0 => 10.0,
-        _ => 1.0,
-    };
-    format!("{}{name}", (number / unit * scale).round() / scale)
+    format!("{}{name}", significant(number / unit, if number < 10.0 { 2 } else { 3 }))
+}
+
+/// Rounded to so many digits.
+pub fn significant(value: f64, digits: i32) -> f64 {
+    if value <= 0.0 {
+        return 0.0;
+    }
+    let shift = libm::log10(value).floor() as i32 + 1 - digits;
+    let unit = libm::exp10(shift.abs().into());
+    if shift < 0 { (value * unit).round() / unit } else { (value / unit).round() * unit }
 }
 
 pub fn latency(milliseconds: f64) -> String {
@@ -164,8 +169,8 @@ mod tests {
 
     #[test]
     fn numbers_keep_three_figures() {
-        let shown = [0.0, 0.254, 7.64, 950.4, 999.7, 12_540.0, 3.1e6].map(compact);
-        assert_eq!(shown, ["0", "0.25", "7.6", "950", "1k", "12.5k", "3.1M"]);
+        let shown = [0.0, 0.00254, 7.64, 950.4, 999.7, 12_540.0, 3.1e6].map(compact);
+        assert_eq!(shown, ["0", "0.0025", "7.6", "950", "1k", "12.5k", "3.1M"]);
         assert_eq!([0.5, 999.8, 61_000.0].map(latency), ["0.5ms", "1s", "1m 1s"]);
     }
 }

@@ -149,9 +149,12 @@ pageTest('a finding leads to its place on the heatmap', path, async (page) => {
   await drawn(page);
   const [mark, map] = await Promise.all(['#mark', '#heatmap'].map((box) => page.locator(box).boundingBox()));
   assert.ok(mark && map && map.y >= 0 && map.y < 200);
-  // The finding is about regions that no write reaches.
-  await page.mouse.move(mark.x + mark.width / 2, mark.y + mark.height / 2);
-  assert.match(await text(page, '#tooltip'), /none sampled[^]*: 0 B/);
+  const { at } = results.designs[1].findings.find((/** @type {{code: string}} */ { code }) => code === 'split-mismatch');
+  for (const [y, isInside] of /** @type {const} */ ([[-8, false], [8, true], [mark.height - 8, true], [mark.height + 8, false]])) {
+    await page.mouse.move(mark.x + mark.width / 2, mark.y + y);
+    const key = await text(page, '#tooltip .key >> nth=0');
+    assert.equal(at.start <= key && key < at.end, isInside, key);
+  }
 });
 
 pageTest('the keyboard alone reaches a design, the probe, the zoom and playback', path, async (page) => {

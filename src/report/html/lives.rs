@@ -4,9 +4,10 @@ use serde::Serialize;
 
 use crate::base::units::{Micros, seconds};
 use crate::cluster::{EventKind, SplitCause};
+use crate::report::words::significant;
 use crate::sim::{Outcome, RegionAtStep, Step};
 
-/// A life is cut at every frame that falls inside it.
+/// A life is cut at every frame that falls inside it. Few digits keep the page small.
 #[derive(Serialize)]
 pub struct Life {
     /// Of store files and memstore: at its start, at each cut and at its end.
@@ -68,14 +69,4 @@ fn last_sizes(outcome: &Outcome) -> Vec<Option<f64>> {
         }
     }
     sizes
-}
-
-/// Rounded to so many digits, which is most of what keeps the page small.
-pub fn significant(value: f64, digits: i32) -> f64 {
-    if value <= 0.0 {
-        return 0.0;
-    }
-    let shift = libm::log10(value).floor() as i32 + 1 - digits;
-    let unit = libm::exp10(shift.abs().into());
-    if shift < 0 { (value * unit).round() / unit } else { (value / unit).round() * unit }
 }

@@ -53,7 +53,7 @@ fn the_log_gives_reasons_and_owns_up_to_what_it_omits() {
     let small = "--set cluster.config.hbase.hregion.memstore.flush.size=4KB";
     let text = folder().stdout(&format!("run s.toml --design rising --events {small}"));
     let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    assert!(text.contains("limit, and the middle block of its largest file starts there"));
+    assert!(text.contains("and the middle block of the largest starts there"));
     assert!(text.contains("more routine ones, such as flushes, are omitted"));
 }
 

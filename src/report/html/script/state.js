@@ -39,7 +39,7 @@ export class State {
       writes: new Scale(ramp, peaks.writes, compact),
       reads: new Scale(ramp, peaks.reads, compact),
       size: new Scale(ramp, peaks.size, formatSize, 1),
-      load: new Scale(ramp, peaks.load, compact, 1),
+      load: new Scale(ramp, peaks.load, compact, 2),
       region: new Scale(ramp, peaks.region, compact),
     };
     const moment = this.historyOf(0).momentAt(data.designs[0].elapsed);

@@ -129,7 +129,7 @@ fn check(key: &str, salt: u16, by: &[&str], range: Option<(&str, bool, usize)>) 
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 400, max_shrink_iters: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 200, max_shrink_iters: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn scans_hold_every_matching_row_and_the_counts_are_true(

@@ -21,7 +21,7 @@ impl Progress {
 
     pub fn show(&self, share: f64) {
         let make = || {
-            let style = ProgressStyle::with_template("simulating {bar:40} {percent}%, {eta} left");
+            let style = ProgressStyle::with_template("simulating {bar:40} {percent}% in {elapsed}");
             let style = style.expect("the template is well formed");
             ProgressBar::new(1_000).with_style(style).with_finish(ProgressFinish::AndClear)
         };

@@ -3,10 +3,12 @@
 use std::str::FromStr;
 
 use super::balancer::BalancerConfig;
+use super::setting::{bytes, count, flag, millis, period, positive_share, ratio, share, size};
 use super::split_policy::{Restriction, SplitPolicy};
 use crate::base::Fault;
-use crate::base::units::{DAY, GIB, HOUR, KIB, MIB, MILLISECOND, MINUTE, Micros, SECOND};
-use crate::base::units::{parse_duration, parse_size};
+use crate::base::units::{
+    DAY, GIB, HOUR, KIB, MIB, MILLISECOND, MINUTE, Micros, SECOND, parse_size,
+};
 
 /// Declares each setting once: its field, default, reader and keys.
 macro_rules! settings {
@@ -142,60 +144,5 @@ fn unknown_key(key: &str) -> Fault {
     Fault {
         hint: "remove it: docs/cluster.md lists the settings that are modelled".into(),
         ..fault
-    }
-}
-
-fn number<T: FromStr>(text: &str, fits: impl Fn(&T) -> bool, wanted: &str) -> Result<T, Fault> {
-    let value = text.trim().parse().ok().filter(fits);
-    value.ok_or_else(|| Fault::new(format!("`{text}` does not suit this setting"), wanted))
-}
-
-fn count<const LEAST: usize>(text: &str) -> Result<usize, Fault> {
-    let fits = |count: &usize| (LEAST..=i32::MAX as usize).contains(count);
-    number(text, fits, &format!("give a whole number, {LEAST} or more"))
-}
-
-fn share(text: &str) -> Result<f64, Fault> {
-    number(text, |share| (0.0..=1.0).contains(share), "give a number from 0 to 1")
-}
-
-fn positive_share(text: &str) -> Result<f64, Fault> {
-    number(text, |&share| share > 0.0 && share <= 1.0, "give a number above 0, and at most 1")
-}
-
-fn ratio(text: &str) -> Result<f32, Fault> {
-    number(text.trim_end_matches(['F', 'f']), |&ratio| ratio > 0.0, "give a number above 0")
-}
-
-fn flag(text: &str) -> Result<bool, Fault> {
-    number(&text.to_lowercase(), |_| true, "give true or false")
-}
-
-fn bytes(text: &str) -> Result<Vec<u8>, Fault> {
-    Ok(text.into())
-}
-
-fn size(text: &str) -> Result<u64, Fault> {
-    match parse_size(text)? {
-        0 => Err(Fault::new("this size cannot be 0", "give a size such as \"128MB\"")),
-        size => Ok(size),
-    }
-}
-
-/// Milliseconds, as HBase has it, or a duration with its unit.
-fn millis(text: &str) -> Result<Micros, Fault> {
-    // HBase's users switch a timer off with Long.MAX_VALUE; sums of times must not overflow.
-    const NEVER: Micros = 100_000 * DAY;
-    let time = match text.trim().parse::<i64>() {
-        Ok(millis) => millis.saturating_mul(MILLISECOND),
-        Err(_) => parse_duration(text)?,
-    };
-    Ok(time.clamp(0, NEVER))
-}
-
-fn period(text: &str) -> Result<Micros, Fault> {
-    match millis(text)? {
-        ..MILLISECOND => Err(Fault::new("this period is too short", "give 1 millisecond or more")),
-        period => Ok(period),
     }
 }

@@ -32,6 +32,7 @@ mod region;
 pub mod rows;
 mod scan;
 mod server;
+mod setting;
 mod split;
 mod split_policy;
 mod state;

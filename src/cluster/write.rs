@@ -50,7 +50,7 @@ impl<R: RowStore> Cluster<R> {
 impl Cluster<Exact> {
     /// Applies one put or delete to the region that holds `row`, whose head is given.
     /// No cell may be longer than [`NewCell::MAX_LENGTH`].
-    #[inline]
+    #[inline(always)]
     pub fn mutate<'a>(
         &mut self,
         id: RegionId,

@@ -71,7 +71,9 @@ impl Driver<'_, Exact> {
     pub fn run_exact(&mut self) -> Result<(), Diagnostic> {
         let (workload, design) = (&self.plan.workload, self.design);
         let count = workload.writes.div_ceil(BATCH);
-        let helpers = (self.options.threads - 1).min(count as usize / 4);
+        // Costly keys leave this thread idle, so with a second core every core has a maker.
+        let makers = if self.options.threads > 1 { self.options.threads } else { 0 };
+        let helpers = makers.min(count as usize / 4);
         let maker = || {
             let mut maker = KeyMaker::new(workload);
             move |number| Batch::make(number, &mut maker, workload, design)

@@ -12,6 +12,8 @@ use crate::cluster::rows::{Sampled, Stream};
 /// Probes take about this many keys in all, unless bursts are so large that too few would fit.
 const PROBE_KEYS: u64 = 3_000_000;
 const STRETCHES: (u64, u64) = (100, 400);
+/// The first stretches tell apart no less than this part of the run.
+const FINEST: u64 = 10_000;
 /// A region that is about to split should hold this many samples.
 const SAMPLES_PER_REGION: f64 = 400.0;
 /// Where regions are few, an uneven split shows in the heat, and more samples cost little. So a run
@@ -87,7 +89,7 @@ impl Driver<'_, Sampled> {
             self.position_at(self.time_of(first).saturating_add(2 * duration / stretches as i64))
                 .saturating_sub(first)
         });
-        let by_growth = first.max(volume.writes_per_flush) / 4;
+        let by_growth = first.max(volume.writes_per_flush).max(workload.writes / FINEST) / 4;
         let length = (workload.writes / stretches).min(by_time).min(by_growth) as f64;
         let jitter = 0.75 + fraction(draw(self.plan.seed, first)) / 2.0;
         let writes = first..workload.writes.min(first + burst.max((length * jitter) as u64));

@@ -1,6 +1,7 @@
 //! The balancers' settings, under HBase's own keys.
 
 use crate::base::Fault;
+use crate::cluster::setting::{count, flag, float};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BalancerKind {
@@ -106,10 +107,10 @@ impl BalancerConfig {
         let weights = &mut self.weights;
         match key.strip_prefix("hbase.master.balancer.stochastic.").unwrap_or(key) {
             "hbase.master.loadbalancer.class" => self.kind = kind(value)?,
-            "hbase.master.loadbalance.bytable" => self.by_table = switch(value)?,
-            "hbase.regions.slop" => self.slop = number(value)?,
-            "hbase.regions.overallSlop" => self.overall_slop = Some(number(value)?),
-            "minCostNeedBalance" => self.min_cost_need_balance = number(value)?,
+            "hbase.master.loadbalance.bytable" => self.by_table = flag(value)?,
+            "hbase.regions.slop" => self.slop = float(value)?,
+            "hbase.regions.overallSlop" => self.overall_slop = Some(float(value)?),
+            "minCostNeedBalance" => self.min_cost_need_balance = float(value)?,
             "regionCountCost" => weights.region_count = weight(value)?,
             "tableSkewCost" => weights.table_skew = weight(value)?,
             "moveCost" => weights.moves = weight(value)?,
@@ -119,10 +120,10 @@ impl BalancerConfig {
             "storefileSizeCost" => weights.storefile_size = weight(value)?,
             "localityCost" => weights.locality = weight(value)?,
             "rackLocalityCost" => weights.rack_locality = weight(value)?,
-            "maxMovePercent" => self.max_move_percent = number(value)?,
-            "maxSteps" => self.max_steps = count(value)?,
-            "stepsPerRegion" => self.steps_per_region = count(value)?,
-            "runMaxSteps" => self.run_max_steps = switch(value)?,
+            "maxMovePercent" => self.max_move_percent = float(value)?,
+            "maxSteps" => self.max_steps = count::<0>(value)? as u64,
+            "stepsPerRegion" => self.steps_per_region = count::<0>(value)? as u64,
+            "runMaxSteps" => self.run_max_steps = flag(value)?,
             _ => return Err(Fault::unknown("balancer setting", key, Self::KEYS.iter().copied())),
         }
         Ok(())
@@ -141,25 +142,7 @@ fn kind(class: &str) -> Result<BalancerKind, Fault> {
     }
 }
 
-fn switch(value: &str) -> Result<bool, Fault> {
-    let fault = |_| Fault::new(format!("`{value}` is not a switch"), "write true or false");
-    value.to_lowercase().parse().map_err(fault)
-}
-
-fn count(value: &str) -> Result<u64, Fault> {
-    let fault = |_| Fault::new(format!("`{value}` is not a count"), "write a whole number, as 800");
-    value.parse::<u32>().map(u64::from).map_err(fault)
-}
-
-fn number(value: &str) -> Result<f32, Fault> {
-    // Java reads `0.05f` too, and site files often have it.
-    let number = value.trim_end_matches(['f', 'F']).parse::<f32>().ok();
-    number
-        .filter(|number| number.is_finite())
-        .ok_or_else(|| Fault::new(format!("`{value}` is not a number"), "write it as 5 or 0.025"))
-}
-
 /// HBase leaves out a cost function whose multiplier is not above 0.
 fn weight(value: &str) -> Result<f64, Fault> {
-    Ok(number(value)?.max(0.0).into())
+    Ok(float(value)?.max(0.0).into())
 }

@@ -5,8 +5,8 @@ use std::io::Write;
 use clap::{Args, ValueEnum};
 
 use super::Failure;
+use crate::report::json;
 use crate::scenario;
-use crate::study::Results;
 
 /// Print a JSON Schema
 #[derive(Args)]
@@ -27,7 +27,7 @@ impl Schema {
     pub fn run(self, out: &mut dyn Write) -> Result<(), Failure> {
         let schema = match self.of {
             Subject::Scenario => scenario::schema(),
-            Subject::Results => schemars::schema_for!(Results).to_value(),
+            Subject::Results => json::schema(),
         };
         Ok(writeln!(out, "{schema:#}")?)
     }

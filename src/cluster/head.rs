@@ -25,10 +25,12 @@ impl Head {
         usize::from(self.low as u8) > Self::BYTES
     }
 
-    pub(super) fn bytes(self) -> Vec<u8> {
-        let mut bytes = [&self.high.to_be_bytes()[..], &self.low.to_be_bytes()].concat();
-        bytes.truncate(usize::from(self.low as u8).min(Self::BYTES));
-        bytes
+    /// Puts the bytes that it holds in `row`, in place of what was there.
+    pub(super) fn copy_to(self, row: &mut Vec<u8>) {
+        row.clear();
+        row.reserve(Self::BYTES + 1);
+        row.extend(self.high.to_be_bytes().into_iter().chain(self.low.to_be_bytes()));
+        row.truncate(usize::from(self.low as u8).min(Self::BYTES));
     }
 }
 
@@ -51,7 +53,9 @@ mod tests {
         let rows = (0..22).flat_map(|n| tails.map(|tail| [&vec![b'k'; n], tail].concat()));
         let rows: Vec<Vec<u8>> = rows.collect();
         for a in &rows {
-            assert_eq!(&Head::of(a).bytes(), a);
+            let mut copy = vec![7];
+            Head::of(a).copy_to(&mut copy);
+            assert_eq!(&copy, a);
             for b in &rows {
                 assert_eq!(Head::of(a).cmp(&Head::of(b)), a.cmp(b), "{a:?} {b:?}");
             }

@@ -191,7 +191,14 @@ impl CellLog {
     }
 
     pub fn row(&self, cell: &Cell) -> Vec<u8> {
-        let mut row = cell.head().bytes();
+        let mut row = Vec::new();
+        self.copy_row(cell, &mut row);
+        row
+    }
+
+    /// As [`CellLog::row`], into a buffer that is used again and again.
+    pub(super) fn copy_row<'a>(&self, cell: &Cell, row: &'a mut Vec<u8>) -> &'a [u8] {
+        cell.head().copy_to(row);
         row.extend_from_slice(self.entry(cell).row_tail);
         row
     }

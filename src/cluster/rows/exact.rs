@@ -112,11 +112,14 @@ fn merge_runs(cells: &mut [Cell], log: &CellLog) {
 fn lay_out(cells: &[Cell], rows: usize, log: &CellLog, layout: &Layout) -> (u64, Option<Vec<u8>>) {
     let mut contents = Contents { rows: rows as f64, ..Contents::default() };
     let mut index_rows = Vec::new();
-    let mut next = 0;
+    let (mut next, mut before, mut after) = (0, Vec::new(), Vec::new());
     while let Some(first) = cells.get(next) {
         index_rows.push(match next {
             0 => log.row(first),
-            _ => midpoint(&log.row(&cells[next - 1]), &log.row(first)),
+            _ => midpoint(
+                log.copy_row(&cells[next - 1], &mut before),
+                log.copy_row(first, &mut after),
+            ),
         });
         let mut bytes = 0;
         while bytes < layout.block_size && next < cells.len() {

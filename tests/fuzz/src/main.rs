@@ -9,15 +9,16 @@ use regionsim::expr::{Columns, Evaluator, Fields, Records, Template};
 use regionsim::statement::{self, Create, Variables};
 use regionsim::{key, scenario, sim, study};
 
-static PARSER: LazyLock<fn(&str) -> Result<(), Fault>> =
-    LazyLock::new(|| match std::env::var("PARSER").as_deref() {
-        Ok("expression") => |text| make_keys(text, "{field}"),
-        Ok("template") => |text| make_keys("uniform(1000)", text),
-        Ok("statement") => read_statements,
-        Ok("escape") => read_escapes,
-        Ok("scenario") => run_scenario,
-        _ => panic!("set PARSER to expression, template, statement, escape or scenario"),
-    });
+type Parser = fn(&str) -> Result<(), Fault>;
+
+static PARSER: LazyLock<Parser> = LazyLock::new(|| match std::env::var("PARSER").as_deref() {
+    Ok("expression") => |text| make_keys(text, "{field}"),
+    Ok("template") => |text| make_keys("uniform(1000)", text),
+    Ok("statement") => read_statements,
+    Ok("escape") => read_escapes,
+    Ok("scenario") => run_scenario,
+    _ => panic!("set PARSER to expression, template, statement, escape or scenario"),
+});
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Err(fault) = PARSER(text) {

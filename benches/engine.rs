@@ -18,7 +18,7 @@ type Key = [u8; 22];
 
 /// The scenario's keys, by hand.
 fn keys(plan: &Plan) -> impl Iterator<Item = Key> {
-    let stream = regionsim::base::random::stream_id(plan.seed, "field device 0");
+    let stream = regionsim::base::random::stream_id(plan.seed, "field device 1");
     let (start_ms, crc) = (plan.workload.start_ms as u64, crc32fast::Hasher::new());
     (0..plan.workload.writes).map(move |index| {
         let mut key = *b"00_00000_0000000000000";

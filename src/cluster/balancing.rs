@@ -71,11 +71,11 @@ impl<R: RowStore> Cluster<R> {
             return false;
         }
         let (live, tables) = (self.live_servers(), self.tables.len());
-        let mut regions = Vec::new();
+        let mut regions = Vec::with_capacity(self.regions.len());
         for (position, &server) in live.iter().enumerate() {
-            for region in self.servers[server].regions.clone() {
-                regions.push(self.report(region, position));
-            }
+            self.visit(&self.servers[server].regions.clone(), |cluster, region| {
+                regions.push(cluster.report(region, position));
+            });
         }
         let loads = ServerLoads::of(live.len(), tables, &regions);
         let config = &self.spec.config.balancer;

@@ -63,8 +63,15 @@ impl<R: RowStore> Cluster<R> {
     fn ring(&mut self) {
         let Some(Reverse((at, task))) = self.timers.pop() else { return };
         self.clock.now = self.clock.now.max(at);
+        // Nearly every timer of a long run is a region's, for a flush by age.
+        let next = match self.timers.peek() {
+            Some(&Reverse((_, Task::CheckAge(region)))) => Some(region as usize),
+            _ => None,
+        };
+        next.inspect(|&region| self.prefetch_region(region));
         self.perform(task);
         self.start_moves();
+        next.inspect(|&region| self.prefetch_files(region));
     }
 
     pub(super) fn at(&mut self, time: Micros, task: Task) {

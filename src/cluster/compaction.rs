@@ -56,15 +56,16 @@ impl<R: RowStore> Cluster<R> {
 
     /// The CompactionChecker's round.
     pub(super) fn check_compactions(&mut self) {
-        for region in self.current_regions().collect::<Vec<_>>() {
-            for family in 0..self.regions[region].stores.len() {
-                if self.is_open(region)
-                    && (self.needs_compaction(region, family) || self.is_major_due(region, family))
+        self.visit(&self.current_regions().collect::<Vec<_>>(), |cluster, region| {
+            for family in 0..cluster.regions[region].stores.len() {
+                if cluster.is_open(region)
+                    && (cluster.needs_compaction(region, family)
+                        || cluster.is_major_due(region, family))
                 {
-                    self.request_compaction(region, family, false);
+                    cluster.request_compaction(region, family, false);
                 }
             }
-        }
+        });
     }
 
     fn is_major_due(&self, id: RegionId, family: usize) -> bool {

@@ -67,9 +67,7 @@ impl<R: RowStore> Cluster<R> {
 
     /// Brings every counter up to the stream's position.
     pub fn settle_all(&mut self) {
-        for region in self.current_regions().collect::<Vec<_>>() {
-            self.settle(region);
-        }
+        self.visit(&self.current_regions().collect::<Vec<_>>(), Self::settle);
     }
 
     pub(super) fn set_inflow(&mut self, id: RegionId, inflow: Inflow) {
@@ -203,18 +201,20 @@ impl Cluster<Sampled> {
             );
             order.sort_unstable_by_key(|&(place, at)| u64::from(place) << 32 | u64::from(at));
             let mut order = order.into_iter().peekable();
-            for (place, region) in (0..).zip(meta.regions().to_vec()) {
-                let store = &mut self.regions[region].stores[0].rows;
+            let (regions, mut place) = (meta.regions().to_vec(), 0);
+            self.visit(&regions, |cluster, region| {
+                let store = &mut cluster.regions[region].stores[0].rows;
                 store.thin();
                 while let Some((_, at)) = order.next_if(|next| next.0 == place) {
                     store.add(
                         samples[at as usize],
                         rows.get(at as usize),
-                        &self.tables[table].shared,
+                        &cluster.tables[table].shared,
                     );
                 }
-                self.estimate_inflow(region);
-            }
+                cluster.estimate_inflow(region);
+                place += 1;
+            });
         }
     }
 

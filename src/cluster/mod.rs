@@ -27,6 +27,7 @@ mod mutation;
 mod names;
 mod narration;
 mod normalizer;
+mod prefetch;
 mod procedure;
 mod region;
 pub mod rows;

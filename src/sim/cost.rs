@@ -22,8 +22,10 @@ pub const MAX_REGIONS: f64 = 500_000.0;
 pub const MAX_BACKGROUND_EVENTS: f64 = 5e9;
 
 /// Rough costs in seconds, which need only tell a second from a minute.
-const SECONDS_PER_CELL: f64 = 2e-7;
-const SECONDS_PER_EVENT: f64 = 6e-7;
+const SECONDS_PER_CELL: f64 = 3e-7;
+const SECONDS_PER_EVENT: f64 = 1e-6;
+/// With this many regions an event costs twice that, since they have outgrown the cache.
+const REGIONS_TO_DOUBLE: f64 = 20_000.0;
 const SECONDS_PER_REGION: f64 = 2e-4;
 
 /// What a design's writes amount to, if none replaces another.
@@ -168,5 +170,6 @@ pub fn forecast(plan: &Plan, design: &Design, asked: Option<Mode>) -> Result<For
                 + 150.0 * plan.workload.burst_size(design.cluster.servers) as f64 * SECONDS_PER_CELL
         }
     };
-    Ok(Forecast { mode, seconds: for_rows + volume.events * SECONDS_PER_EVENT })
+    let for_events = volume.events * SECONDS_PER_EVENT * (1.0 + volume.regions / REGIONS_TO_DOUBLE);
+    Ok(Forecast { mode, seconds: for_rows + for_events })
 }

@@ -100,7 +100,7 @@ struct Scratch {
     of_field: Vec<Option<usize>>,
 }
 
-const CHUNK_RECORDS: usize = 256;
+const CHUNK_RECORDS: usize = 1_024;
 /// Long values get shorter chunks, so that no vector outgrows this.
 const CHUNK_BYTES: usize = 1 << 18;
 

@@ -32,28 +32,17 @@
 
 pub mod advise;
 pub mod base;
-
-pub mod key;
-
-pub mod expr;
-
-pub mod cluster;
-
-pub mod workload;
-
-pub mod sim;
-
-pub mod study;
-
-pub mod statement;
-
-pub mod scenario;
-
-pub mod report;
-
-pub mod shell;
-
 pub mod cli;
+pub mod cluster;
+pub mod expr;
+pub mod key;
+pub mod report;
+pub mod scenario;
+pub mod shell;
+pub mod sim;
+pub mod statement;
+pub mod study;
+pub mod workload;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

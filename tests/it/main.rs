@@ -1,18 +1,16 @@
 //! The integration tests, linked as one binary.
 
-mod fidelity;
-mod input;
-mod language;
-
-pub mod cases;
-
 mod advice;
 mod architecture;
 mod capacity;
+pub mod cases;
 mod expect;
+mod fidelity;
 mod findings;
 mod forecast;
+mod input;
 mod invariants;
+mod language;
 #[cfg(unix)]
 mod manual;
 mod measured_run;

@@ -130,6 +130,7 @@ impl<R: RowStore> Cluster<R> {
                 point = self.split_point(region).or_else(|| {
                     self.start_flush(region, FlushCause::Admin);
                     self.end_flush(region);
+                    self.resume_flushes(self.regions[region].server);
                     self.split_point(region)
                 });
             }

@@ -107,7 +107,7 @@ impl<R: RowStore> Cluster<R> {
             Task::Reopen(procedure) => self.reopen(procedure),
             Task::Recover(server) => self.recover(server as usize),
             Task::CheckCompactions => self.check_compactions(),
-            Task::Normalize => self.normalize_on_schedule(),
+            Task::Normalize => _ = self.normalize(),
             Task::Balance => self.balance_on_schedule(),
         }
         if task >= Task::CheckCompactions {

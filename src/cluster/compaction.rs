@@ -110,7 +110,8 @@ impl<R: RowStore> Cluster<R> {
         let files = &mut region.stores[request.family].files[run];
         request.is_large =
             files.iter().map(|file| file.length).sum::<u64>() > config.compaction_throttle;
-        if request.is_large && server.large_compactions >= config.large_compaction_threads {
+        if request.is_large && server.large_compactions >= self.spec.config.large_compaction_threads
+        {
             return server.compaction_queue.push(request);
         }
         server.compactions += 1;

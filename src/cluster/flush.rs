@@ -135,7 +135,7 @@ impl<R: RowStore> Cluster<R> {
         let patience = self.tables[self.regions[id].table].config.blocking_wait_time;
         self.settle(id);
         if self.has_too_many_files(id) && self.clock.now - since < patience {
-            self.after(patience / 100, Task::RetryFlush(id as u32));
+            self.after((patience / 100).max(1), Task::RetryFlush(id as u32));
         } else {
             self.queue_flush(id, cause);
         }

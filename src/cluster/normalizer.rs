@@ -7,10 +7,6 @@ use super::{Cluster, RegionId, SplitCause, TableId};
 use crate::base::units::DAY;
 
 impl<R: RowStore> Cluster<R> {
-    pub(super) fn normalize_on_schedule(&mut self) {
-        self.normalize();
-    }
-
     /// Runs the normalizer, and says whether it was free to run.
     pub(super) fn normalize(&mut self) -> bool {
         if !self.normalizer_enabled || self.is_in_transition() {

@@ -90,7 +90,11 @@ impl Pattern {
             ("in Java, `Y` is the year of the week", "write yyyy for the year")
         } else if self.has(b'D') && self.has(b'M') {
             ("in Java, `D` is the day of the year", "write dd for the day of the month")
-        } else if self.has(b'm') && self.has(b'y') && !b"MHh".iter().any(|&other| self.has(other)) {
+        } else if self.has(b'm')
+            && self.has(b'y')
+            && !self.has(b'M')
+            && (self.has(b'd') || !(self.has(b'H') || self.has(b'h')))
+        {
             ("in Java, `m` is the minute", "write MM for the month")
         } else {
             return Ok(self);

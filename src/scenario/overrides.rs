@@ -56,6 +56,9 @@ impl Override {
             children.retain(|child| child.name != name);
             return Ok(());
         }
+        if self.value_text().is_empty() && children.iter().all(|child| child.name != name) {
+            return Ok(());
+        }
         let are_rivals = |other: &str| {
             RIVALS.iter().any(|group| group.contains(&name) && group.contains(&other))
         };

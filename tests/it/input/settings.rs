@@ -124,6 +124,12 @@ fn reads_indexes_and_events() {
 }
 
 #[test]
+fn removing_what_is_not_there_switches_nothing_on() {
+    let plan = Folder::with(&[("s.toml", DESIGN)]).load(&["cluster.capacity.writes="]).unwrap();
+    assert!(plan.designs[0].cluster.capacity.is_none());
+}
+
+#[test]
 fn overrides_reach_every_level() {
     let scenario = format!("[workload]\nduration = '1h'{DESIGN}name = 'v1.2'\ncreate = 'nonsense'");
     let plan = Folder::with(&[("s.toml", &scenario)])

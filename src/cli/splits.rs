@@ -8,12 +8,13 @@ use clap::{ArgGroup, Args, ValueEnum};
 use super::{Failure, ScenarioArguments, note};
 use crate::base::text::counted;
 use crate::base::{Fault, limits, random};
+use crate::cluster::TableDescriptor;
 use crate::key::{
     KeyBatch, SplitAlgorithm, quantile_splits, split_between, to_string_binary, unescape,
 };
 use crate::scenario::read_keys;
 use crate::sim::Plan;
-use crate::statement::{check_table_name, create_statement, java_splits};
+use crate::statement::{check_table_name, create_table, java_splits};
 use crate::workload::KeyMaker;
 
 /// Print the split keys for a new table: by an algorithm, from real keys, or from a design
@@ -79,17 +80,16 @@ impl Splits {
             .map(|scenario| scenario.load_one())
             .transpose()?
             .map(|scenario| scenario.plan);
-        let descriptor = plan.as_ref().map(|plan| &plan.designs[0].tables[0].descriptor);
-        let table =
-            self.table.as_deref().or(descriptor.map(|table| table.name.as_str())).unwrap_or("t");
-        check_table_name(table)?;
-        let family = descriptor.map_or("f", |table| &table.families[0].name);
+        let own = plan.as_ref().map(|plan| plan.designs[0].tables[0].descriptor.clone());
+        let mut table = own.unwrap_or_else(|| TableDescriptor::new("t"));
+        table.name = self.table.clone().unwrap_or(table.name);
+        check_table_name(&table.name)?;
         let keys = self.split_keys(plan.as_ref())?;
         match self.format {
             Format::Lines => {
                 keys.iter().try_for_each(|key| writeln!(out, "{}", to_string_binary(key)))?
             }
-            Format::Shell => writeln!(out, "{}", create_statement(table, family, &keys))?,
+            Format::Shell => writeln!(out, "{}", create_table(&table, &keys))?,
             Format::Java => writeln!(out, "{}", java_splits(&keys))?,
         }
         Ok(())

@@ -12,6 +12,8 @@ const WIDTH: usize = 78;
 /// The statement that creates this table with these split keys, by algorithm where one gives them.
 pub fn create_table(table: &TableDescriptor, keys: &[Vec<u8>]) -> String {
     let mut attributes = table_attributes(table, |bytes| bytes.to_string());
+    // HBase would read the old file in place of these keys.
+    attributes.retain(|attribute| !attribute.starts_with("SPLITS_FILE "));
     let gives_keys =
         |it: &SplitAlgorithm| it.split(keys.len() + 1, None, None).is_ok_and(|its| its == keys);
     match SplitAlgorithm::ALL.into_iter().find(gives_keys) {

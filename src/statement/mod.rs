@@ -25,7 +25,7 @@ pub use attributes::{check_sizes, set_family_attributes, set_table_attributes};
 pub use create::{Create, CreateSplits, check_table_name, new_family};
 pub use descriptor::{attribute_pairs, create_table, table_attributes};
 pub use evaluate::Variables;
-pub use render::{create_statement, java_splits, ruby_key};
+pub use render::{java_splits, ruby_key};
 pub use split_keys::{SplitKeys, check_split_keys, splits_file};
 pub use syntax::is_incomplete;
 pub use value::{Kind, RubyString, Value};

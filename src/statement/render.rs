@@ -11,16 +11,6 @@ pub(super) fn quoted(text: &str) -> String {
     format!("'{}'", text.replace('\\', r"\\").replace('\'', r"\'"))
 }
 
-/// The statement that creates `table` with one family and these split keys.
-pub fn create_statement(table: &str, family: &str, keys: &[Vec<u8>]) -> String {
-    let start = format!("create {}, {}", quoted(table), quoted(family));
-    let keys: Vec<String> = keys.iter().map(|key| ruby_key(key)).collect();
-    match keys.as_slice() {
-        [] => start,
-        keys => format!("{start}, SPLITS => [{}]", keys.join(", ")),
-    }
-}
-
 /// The second argument of `Admin.createTable`.
 pub fn java_splits(keys: &[Vec<u8>]) -> String {
     let line = |key: &Vec<u8>| {

@@ -3,7 +3,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::base::units::{GIB, MIB};
-use crate::cluster::{Admin, Config, SplitPolicy};
+use crate::cluster::{Admin, Config, SplitPolicy, TableDescriptor};
 
 fn create(text: &str) -> Result<Create, Fault> {
     Create::read(&Statement::parse(text)?)
@@ -253,7 +253,7 @@ proptest! {
         keys in prop::collection::btree_set(prop::collection::vec(any::<u8>(), 1..40), 0..8),
     ) {
         let keys = Vec::from_iter(keys);
-        prop_assert_eq!(keys_of(&create_statement("t", "f", &keys)), keys);
+        prop_assert_eq!(keys_of(&create_table(&TableDescriptor::new("t"), &keys)), keys);
     }
 
     #[test]

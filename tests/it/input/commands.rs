@@ -24,8 +24,10 @@ fn keys_shows_fields_bytes_and_placement() {
 
 #[test]
 fn splits_from_each_source_in_each_format() {
-    let folder = Folder::with(&[("keys", "d\nb\n\\x80\na\n")]);
+    let own = "[[design]]\nkey = 'a'\ncreate = \"create 't', 'f', 'g', SPLITS_FILE => 'old'\"";
+    let folder = Folder::with(&[("keys", "d\nb\n\\x80\na\n"), ("own.toml", own), ("old", "5\n")]);
     let cases = [
+        ("own.toml --format shell", "create 't', 'f', 'g', SPLITS => ['5']\n"),
         ("--algo HexStringSplit --regions 3", "55555555\naaaaaaaa\n"),
         ("--algo decimalstringsplit --regions 2 --first 10 --last 29", "20\n"),
         ("--start a --end zz --regions 4", "a\nm\\xBD\nzz\n"),

@@ -24,7 +24,7 @@ use self::search::Search;
 use crate::base::text::percent;
 use crate::base::{Diagnostic, Fault};
 use crate::sim::{Design, Options, Plan};
-use crate::study::{self, DesignResult, Severity, Verdict};
+use crate::study::{self, DesignResult, Verdict};
 
 /// Candidates are simulated this many at a time, and at most twice, if the first are not even.
 const FINALISTS: usize = 3;
@@ -50,7 +50,7 @@ impl Trial {
     /// Those that the choice of a key has not already weighed.
     fn problems(&self) -> usize {
         let findings = self.result.findings.iter();
-        findings.filter(|it| it.severity == Severity::Problem && it.code != "full-scan").count()
+        findings.filter(|it| it.is_problem() && it.code != "full-scan").count()
     }
 }
 

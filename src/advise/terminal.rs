@@ -5,7 +5,7 @@ use crate::base::text::{grouped, printable};
 use crate::report::terminal::layout::{BOLD, Column, DIM, PLAIN, YELLOW};
 use crate::report::terminal::layout::{paint, paragraph, table, verdict_style};
 use crate::report::words::{self, compact, fit};
-use crate::study::{ReadResult, Severity};
+use crate::study::ReadResult;
 use crate::workload::Access;
 
 pub fn render(advice: &Advice) -> String {
@@ -60,7 +60,7 @@ fn reads(entries: &[&Entry], read: usize) -> String {
 }
 
 fn description(entry: &Entry) -> String {
-    let problems = entry.findings.iter().filter(|finding| finding.severity == Severity::Problem);
+    let problems = entry.findings.iter().filter(|finding| finding.is_problem());
     let problems = problems
         .map(|it| paragraph(&paint(YELLOW, &format!("  {}: ", it.code)), &it.message, PLAIN));
     paragraph("", &entry.name, BOLD)

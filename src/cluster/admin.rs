@@ -145,7 +145,7 @@ impl<R: RowStore> Cluster<R> {
     }
 
     /// What keeps a region from a split or a merge, which its table may allow or not.
-    fn obstacle(&self, region: RegionId, is_allowed: bool) -> Option<&'static str> {
+    pub(super) fn obstacle(&self, region: RegionId, is_allowed: bool) -> Option<&'static str> {
         let has_references = self.regions[region].has_references(self.clock.now);
         let obstacles = [
             (!self.is_open(region), "it is not open"),

@@ -78,8 +78,6 @@ impl<R: RowStore> Cluster<R> {
     }
 
     pub(super) fn can_merge(&self, id: RegionId) -> bool {
-        self.is_open(id)
-            && self.tables[self.regions[id].table].descriptor.merge_enabled
-            && !self.regions[id].has_references(self.clock.now)
+        self.obstacle(id, self.tables[self.regions[id].table].descriptor.merge_enabled).is_none()
     }
 }

@@ -44,10 +44,8 @@ impl<R: RowStore> Cluster<R> {
     }
 
     pub(super) fn can_split(&self, id: RegionId) -> bool {
-        let region = &self.regions[id];
-        self.is_open(id)
-            && self.tables[region.table].config.split_policy != SplitPolicy::Disabled
-            && !region.has_references(self.clock.now)
+        let policy = self.tables[self.regions[id].table].config.split_policy;
+        self.obstacle(id, policy != SplitPolicy::Disabled).is_none()
     }
 
     /// The middle row of the largest file of the largest store that has one, cut as the table asks.

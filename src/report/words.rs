@@ -7,7 +7,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 use crate::base::text::{counted, grouped, printable};
 use crate::base::units::{MILLISECOND, Micros, format_duration};
 use crate::sim::{Mode, Outcome};
-use crate::study::{DesignResult, Results, Severity, Verdict};
+use crate::study::{DesignResult, Results, Verdict};
 
 /// To three figures at most: `0.25`, `7.6`, `950`, `12.5k`, `3.1M`.
 pub fn compact(number: f64) -> String {
@@ -150,7 +150,7 @@ pub fn headline(results: &Results) -> String {
 
 /// The codes of a design's problems, each once.
 pub fn problems(design: &DesignResult) -> String {
-    let problems = design.findings.iter().filter(|it| it.severity == Severity::Problem);
+    let problems = design.findings.iter().filter(|it| it.is_problem());
     Vec::from_iter(BTreeSet::from_iter(problems.map(|it| it.code))).join(", ")
 }
 

@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use super::Design;
 use super::driver::Driver;
-use crate::base::units::{MILLISECOND, Micros};
+use crate::base::units::Micros;
 use crate::base::{Diagnostic, parallel};
 use crate::cluster::rows::{CellKind, Exact, NewCell, Value};
 use crate::cluster::{Cluster, Head, RegionId};
 use crate::key::KeyBatch;
-use crate::workload::{KeyMaker, Workload};
+use crate::workload::{KeyMaker, Workload, timestamp_ms};
 
 /// Keys are made this many at a time, on other threads where there are any.
 const BATCH: u64 = 4_096;
@@ -145,7 +145,7 @@ impl Driver<'_, Exact> {
                 }
             }
             self.cluster.clock.now = sent;
-            let timestamp = workload.start_ms + due / MILLISECOND;
+            let timestamp = timestamp_ms(workload.start_ms, due);
             let mut is_written = false;
             for table in 0..tables {
                 if is_timed && !self.admit(batch, table, at, routes)? {

@@ -51,6 +51,13 @@ pub struct Outcome {
     pub events_omitted: u64,
 }
 
+impl Outcome {
+    /// The regions that a table was created with, in key order.
+    pub fn first_regions(&self, table: TableId) -> impl Iterator<Item = &RegionLife> {
+        self.history.iter().filter(move |life| life.table == table && life.parents.is_empty())
+    }
+}
+
 /// From when a write fell due until its server had done it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct Latency {

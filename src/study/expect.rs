@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::figures::figures;
 use super::findings::FINDING_CODES;
-use super::{DesignResult, Expectation, Severity};
+use super::{DesignResult, Expectation};
 use crate::base::units::{parse_duration, parse_size, seconds};
 use crate::base::{Diagnostic, Fault, Place};
 use crate::sim::{Design, Plan};
@@ -159,7 +159,7 @@ fn value(figure: &str, words: &[String], text: &str) -> Result<Value, Fault> {
 fn measured(result: &DesignResult, figure: &str) -> Value {
     let findings = result.findings.iter();
     match (figure, figure.strip_prefix("findings.")) {
-        ("problems", _) => findings.filter(|it| it.severity == Severity::Problem).count().into(),
+        ("problems", _) => findings.filter(|it| it.is_problem()).count().into(),
         ("findings", _) => findings.count().into(),
         (_, Some(code)) => findings.filter(|it| it.code == code).count().into(),
         _ => {

@@ -184,6 +184,12 @@ pub enum Severity {
     Note,
 }
 
+impl Finding {
+    pub fn is_problem(&self) -> bool {
+        self.severity == Severity::Problem
+    }
+}
+
 /// An `expect` line, judged.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Expectation {

@@ -45,6 +45,12 @@ pub struct DataFile {
     pub lines: Vec<u32>,
 }
 
+/// The timestamp of a write that falls due `due` after the start.
+#[inline]
+pub fn timestamp_ms(start_ms: i64, due: Micros) -> i64 {
+    start_ms + due / MILLISECOND
+}
+
 impl Workload {
     /// The same traffic with other random draws.
     pub fn with_seed(&self, seed: u64) -> Self {
@@ -54,14 +60,14 @@ impl Workload {
     /// An evaluator that knows the schedule, which `snowflake()` needs.
     pub fn evaluator(&self) -> Evaluator {
         let (start_ms, schedule) = (self.start_ms, self.schedule.clone());
-        let clock = Arc::new(move |index| start_ms + schedule.due(index) / MILLISECOND);
+        let clock = Arc::new(move |index| timestamp_ms(start_ms, schedule.due(index)));
         Evaluator::new(&self.fields.with_clock(clock))
     }
 
     /// The timestamp of a write, whenever it gets done.
     #[inline]
     pub fn now_ms(&self, index: u64) -> i64 {
-        self.start_ms + self.schedule.due(index) / MILLISECOND
+        timestamp_ms(self.start_ms, self.schedule.due(index))
     }
 
     pub fn records(&self, indexes: impl IntoIterator<Item = u64>) -> Records {

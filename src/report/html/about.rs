@@ -33,5 +33,5 @@ pub fn assumptions(design: &DesignResult, run: &Run) -> Vec<(&'static str, Strin
 }
 
 fn first_regions(run: &Run) -> u64 {
-    run.outcome.history.iter().filter(|it| it.table == 0 && it.parents.is_empty()).count() as u64
+    run.outcome.first_regions(0).count() as u64
 }

@@ -81,9 +81,7 @@ impl<'a> Evidence<'a> {
 
     /// The regions that the table was created with, in key order.
     pub fn first_regions(&self) -> Vec<&'a KeyRange> {
-        let lives = self.outcome.history.iter();
-        let first = lives.filter(|life| life.table == self.table && life.parents.is_empty());
-        first.map(|life| &life.range).collect()
+        self.outcome.first_regions(self.table).map(|life| &life.range).collect()
     }
 
     pub fn final_regions(&self) -> &'a [FinalRegion] {

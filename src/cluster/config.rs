@@ -34,6 +34,10 @@ macro_rules! settings {
                 [$($($key,)+)+].into_iter().chain(BalancerConfig::KEYS.iter().copied())
             }
 
+            pub fn models(key: &str) -> bool {
+                Self::keys().any(|known| known == key)
+            }
+
             /// Sets one of [`Config::keys`], from text as `hbase-site.xml` holds it.
             pub fn set(&mut self, key: &str, value: &str) -> Result<(), Fault> {
                 match key {
@@ -68,6 +72,7 @@ settings! {
     separate_daughters: bool = false, flag,
         "hbase.master.auto.separate.child.regions.after.split.enabled";
 
+    sanity_checks: bool = true, flag, "hbase.table.sanity.checks";
     // HBase's default is 16, which leaves it to chance which new regions share a server.
     creation_threads: usize = 1, count::<1>, "hbase.hregion.open.and.init.threads.max";
 
@@ -126,6 +131,7 @@ impl Config {
     /// The textbook model: a region splits at `size`, and the other sizes shrink in proportion.
     pub fn split_at(&mut self, size: u64) {
         self.split_policy = SplitPolicy::ConstantSize;
+        self.sanity_checks = false;
         self.max_filesize = size;
         self.max_filesize_jitter = 0.0;
         self.flush_size = (size / 8).max(1);

@@ -101,7 +101,7 @@ impl TableDescriptor {
         let mut config = site.clone();
         let family = self.families.iter().take(1).flat_map(|family| &family.values);
         for (key, value) in self.values.iter().chain(family) {
-            if Config::keys().any(|known| known == key) {
+            if Config::models(key) {
                 config.set(key, value)?;
             }
         }

@@ -25,7 +25,10 @@ impl SplitPolicy {
         Self::Disabled,
     ];
 
-    /// The class's name in `org.apache.hadoop.hbase.regionserver`.
+    pub fn qualified_class(self) -> String {
+        format!("org.apache.hadoop.hbase.regionserver.{}", self.class())
+    }
+
     pub fn class(self) -> &'static str {
         match self {
             Self::Stepping => "SteppingSplitPolicy",

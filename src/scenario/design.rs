@@ -1,11 +1,11 @@
 //! `[[design]]`: its keys and its tables.
 
-use super::cluster::Cluster;
+use super::cluster::with_config;
 use super::node::{Node, Result};
 use super::splits::{read_splits, read_splits_file};
 use super::{Loader, unique_name};
 use crate::base::{Fault, limits};
-use crate::cluster::TableDescriptor;
+use crate::cluster::{ClusterSpec, TableDescriptor};
 use crate::expr::{Fields, Template};
 use crate::sim::{Design, Splits, TableSpec, Trap};
 use crate::statement::{self, Create, CreateSplits, Statement};
@@ -13,7 +13,7 @@ use crate::workload::{KeySpec, Workload};
 
 pub(super) fn read_designs(
     root: &Node,
-    cluster: &Cluster,
+    cluster: &ClusterSpec,
     workload: &Workload,
     loader: &mut Loader,
 ) -> Result<Vec<Design>> {
@@ -25,7 +25,7 @@ pub(super) fn read_designs(
             format!("design-{number}"),
             designs.iter().map(|design| &design.name),
         )?;
-        let cluster = cluster.with_config(table)?;
+        let cluster = with_config(cluster.clone(), table)?;
         let tables = read_tables(table, &workload.fields, loader)?;
         for (spec, node) in tables.iter().zip([table].into_iter().chain(table.list("index"))) {
             let cluster_config = root
@@ -33,14 +33,12 @@ pub(super) fn read_designs(
                 .and_then(|cluster| cluster.get("config").or(cluster.get("site")));
             let blamed =
                 node.get("create").or(table.get("config")).or(cluster_config).unwrap_or(node);
-            if cluster.checks_sizes {
-                blamed.with(|_| statement::check_sizes(&spec.descriptor, &cluster.spec.config))?;
-            }
+            blamed.with(|_| statement::check_sizes(&spec.descriptor, &cluster.config))?;
             loader.notes.extend(descriptor_notes(&name, &spec.descriptor, root));
         }
         designs.push(Design {
             name,
-            cluster: cluster.spec,
+            cluster,
             tables,
             column: table.read("column", |column| compile(column, &workload.fields, "column"))?,
             expect: table

@@ -31,7 +31,6 @@ pub use files::read_text;
 pub use pace::DEFAULT_START_MS;
 pub use schema::schema;
 
-use self::cluster::Cluster;
 use self::files::Files;
 use self::node::Node;
 use crate::base::{Diagnostic, Fault, Source, limits};
@@ -107,10 +106,10 @@ fn build(source: Source, overrides: &[String], files: Files) -> Result<Scenario,
             .map_err(|_| seed.unsuitable("a whole number, 0 or more"))
     })?;
     let seed = seed.unwrap_or(1);
-    let cluster = Cluster::read(root.get("cluster"), &mut loader)?;
-    let workload = workload::read_workload(&root, &cluster.spec, seed, &mut loader)?;
+    let cluster = cluster::read_cluster(root.get("cluster"), &mut loader)?;
+    let workload = workload::read_workload(&root, &cluster, seed, &mut loader)?;
     let designs = design::read_designs(&root, &cluster, &workload, &mut loader)?;
-    let events = events::read_events(&root, cluster.spec.servers, &workload, &mut loader.notes)?;
+    let events = events::read_events(&root, cluster.servers, &workload, &mut loader.notes)?;
     let stem = Path::new(&source.name).file_stem().unwrap_or_default().to_string_lossy();
     let title = root.get("title").map_or(stem.as_ref(), Node::text).to_owned();
     let Loader { files, mut notes } = loader;

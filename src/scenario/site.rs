@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use roxmltree::{Document, Node};
 
-use super::cluster::Cluster;
 use super::files::line_span;
 use crate::base::{Diagnostic, Fault, Source};
+use crate::cluster::Config;
 
 /// Applies the properties that are modelled. Returns a note that names the others.
 pub(super) fn read_site(
     source: &Source,
-    cluster: &mut Cluster,
+    config: &mut Config,
 ) -> Result<Option<String>, Diagnostic> {
     const HINT: &str = "expected <configuration>, with a <name> and a <value> in each <property>";
     let document = Document::parse(&source.text).map_err(|error| {
@@ -35,8 +35,8 @@ pub(super) fn read_site(
         else {
             continue;
         };
-        if Cluster::models(&key) {
-            cluster.set(&key, &value).map_err(|fault| source.blame(fault.at(holder.range())))?;
+        if Config::models(&key) {
+            config.set(&key, &value).map_err(|fault| source.blame(fault.at(holder.range())))?;
         } else {
             unmodelled.insert(key);
         }

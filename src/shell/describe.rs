@@ -52,8 +52,8 @@ pub(super) fn note_unmodelled(call: &mut Call, table: &TableDescriptor, before: 
         table.values.clone().into_iter().chain(of_families).collect()
     };
     let is_heeded = |(key, value): &(String, String)| {
-        ["BLOOMFILTER", "SPLITS_FILE", "hbase.table.sanity.checks"].contains(&key.as_str())
-            || Config::keys().any(|known| known == key)
+        ["BLOOMFILTER", "SPLITS_FILE"].contains(&key.as_str())
+            || Config::models(key)
             || FAMILY_ATTRIBUTES.iter().any(|it| it.0 == key && it.1.eq_ignore_ascii_case(value))
     };
     let old = all(before);

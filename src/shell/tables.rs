@@ -37,7 +37,7 @@ impl<R: RowStore + 'static> Session<R> {
         Ok(())
     }
 
-    /// A toy cluster is itself below HBase's least sizes, so its tables may be too.
+    /// A cluster restarted below HBase's least sizes may have tables below them too.
     pub fn check_sizes(&self, descriptor: &TableDescriptor) -> Result {
         let site = &self.cluster.spec.config;
         if check_sizes(&TableDescriptor::new(""), site).is_err() {

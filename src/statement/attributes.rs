@@ -126,7 +126,7 @@ fn each_attribute(
 fn copy_settings(hash: &Value, settings: &mut BTreeMap<String, String>) -> Result<(), Fault> {
     for (key, value) in hash.hash()? {
         let (key, text) = (key.text()?, value.text()?);
-        if Config::keys().any(|known| known == key) {
+        if Config::models(&key) {
             Config::default().set(&key, &text).map_err(|fault| fault.at(value.span.clone()))?;
         }
         settings.insert(key, text);
@@ -145,7 +145,7 @@ fn choice(value: &Value, what: &str, known: &[&str]) -> Result<String, Fault> {
 fn split_policy(value: &Value) -> Result<SplitPolicy, Fault> {
     let text = value.text()?;
     let policy: SplitPolicy = text.parse().map_err(|fault: Fault| fault.at(value.span.clone()))?;
-    let class = format!("org.apache.hadoop.hbase.regionserver.{}", policy.class());
+    let class = policy.qualified_class();
     if text != class {
         return Err(
             value.fault(format!("HBase finds no class `{text}`"), format!("write '{class}'"))
@@ -205,13 +205,12 @@ fn sum_of_units(text: &str, unit: impl Fn(&str) -> Option<u64>) -> Option<u64> {
     (sum > 0).then_some(sum)
 }
 
-/// Refuses the sizes that HBase's `TableDescriptorChecker` refuses, unless the table switches it off.
+/// Refuses the sizes that HBase's `TableDescriptorChecker` refuses, unless it is switched off.
 pub fn check_sizes(table: &TableDescriptor, site: &Config) -> Result<(), Fault> {
-    let switch = table.values.get("hbase.table.sanity.checks");
-    if switch.is_some_and(|value| value.eq_ignore_ascii_case("false")) {
+    let config = table.config(site)?;
+    if !config.sanity_checks {
         return Ok(());
     }
-    let config = table.config(site)?;
     let blocks = table.families.iter().filter_map(|family| family.block_size);
     let sizes = [
         ("MAX_FILESIZE (hbase.hregion.max.filesize)", config.max_filesize, 2 * MIB, u64::MAX),

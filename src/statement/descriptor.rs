@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::render::{quoted, ruby_key};
-use crate::cluster::{FamilyDescriptor, TableDescriptor};
+use crate::cluster::{FamilyDescriptor, SplitPolicy, TableDescriptor};
 use crate::key::SplitAlgorithm;
 
 /// A `create` statement goes on to the next line before it passes this column.
@@ -55,7 +55,6 @@ fn family(family: &FamilyDescriptor) -> String {
 /// Those that differ from a plain table's, each as `NAME => 'value'`.
 pub fn table_attributes(table: &TableDescriptor, size: fn(u64) -> String) -> Vec<String> {
     let unless_on = |is_on: bool| (!is_on).then(|| "false".into());
-    let class = |name| format!("org.apache.hadoop.hbase.regionserver.{name}");
     let count = |count: Option<u64>| count.map(|it| it.to_string());
     let set = [
         ("COMPACTION_ENABLED", unless_on(table.compaction_enabled)),
@@ -66,7 +65,7 @@ pub fn table_attributes(table: &TableDescriptor, size: fn(u64) -> String) -> Vec
         ("NORMALIZER_TARGET_REGION_COUNT", count(table.normalizer_target_region_count)),
         ("NORMALIZER_TARGET_REGION_SIZE_MB", count(table.normalizer_target_region_size_mb)),
         ("SPLIT_ENABLED", unless_on(table.split_enabled)),
-        ("SPLIT_POLICY", table.split_policy.map(|policy| class(policy.class()))),
+        ("SPLIT_POLICY", table.split_policy.map(SplitPolicy::qualified_class)),
     ];
     let set = set.into_iter().filter_map(|(name, value)| Some((name, value?)));
     attribute_pairs(set.collect(), &table.values)

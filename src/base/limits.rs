@@ -49,7 +49,7 @@ limits! {
     COLUMNS = 10_000, "columns in a data file", "keep the columns that the keys use";
     DATA_VALUES = 250_000_000, "values in a data file", "keep the columns that the keys use";
     TEXT_FILE = 16 * MIB, "bytes in a scenario, settings or splits file", "check that this is the file you meant";
-    LOAD = 20_000_000, "rows in one `load`", "a scenario takes any number: see `regionsim examples`";
+    LOAD = 20_000_000, "writes in one `load`", "a scenario takes any number: see `regionsim examples`";
     STATEMENT_DEPTH = 64, "levels in a statement", "simplify it, or name its parts with variables";
     STATEMENT_SIZE = 256 * MIB, "bytes built by a statement", "shorten its ranges and loops";
 }

@@ -38,7 +38,7 @@ impl Session<Exact> {
         let of = if writes < asked { format!("{} of ", grouped(writes)) } else { String::new() };
         let time = format_duration(self.cluster.clock.now - started);
         let happened = happenings(&self.cluster.log.counts);
-        call.print(&format!("Loaded {of}{} in {time}{happened}.", counted(asked, "row")));
+        call.print(&format!("Loaded {of}{} in {time}{happened}.", counted(asked, "write")));
         if let Some(outcome) = outcome {
             plan.workload.writes = writes;
             self.run = Some(Run { plan, design, outcome });

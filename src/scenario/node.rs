@@ -13,6 +13,7 @@ use crate::base::{Diagnostic, Fault, Place, Source};
 
 pub(super) type Result<T> = std::result::Result<T, Diagnostic>;
 
+#[derive(Clone)]
 pub(super) struct Node {
     /// Its key; an item has that of its list.
     pub name: String,
@@ -22,6 +23,7 @@ pub(super) struct Node {
     pub span: Range<usize>,
 }
 
+#[derive(Clone)]
 pub(super) enum Value {
     /// A string's content, or any other value as it was typed.
     Scalar(String),

@@ -75,7 +75,13 @@ impl Override {
             children.len() - 1
         });
         match shape {
-            Shape::Map => self.replace(Self::children(&mut children[at]), rest, &Shape::Text),
+            Shape::Map => {
+                // TOML reads a key with dots and no quotes as tables within tables.
+                let entries = children[at].entries().into_iter();
+                let flat = entries.map(|(name, node)| Node { name, ..node.clone() }).collect();
+                children[at].value = Value::Table(flat);
+                self.replace(Self::children(&mut children[at]), rest, &Shape::Text)
+            }
             Shape::Tables(settings) => self.set_in_item(&mut children[at], settings, rest),
             _ => self.set(&mut children[at], shape.settings(), rest),
         }

@@ -40,7 +40,9 @@ pub(super) fn read_splits(
         &["sample", "regions"],
     ];
     if let Value::List(items) = &node.value {
-        return listed_keys(node, items).map(Splits::Keys);
+        let listed = listed_keys(node, items)?;
+        traps.extend(listed.traps);
+        return Ok(Splits::Keys(listed.keys));
     }
     let Some(form) = FORMS.into_iter().find(|form| node.get(form[0]).is_some()) else {
         let hint = "give a list of keys, or a table with `file`, `algo`, `start` or `sample`";
@@ -73,11 +75,10 @@ pub(super) fn read_splits(
     checked.map(Splits::Keys).map_err(|fault| node.place().blame(fault))
 }
 
-fn listed_keys(list: &Node, items: &[Node]) -> Result<Vec<Vec<u8>>> {
+fn listed_keys(list: &Node, items: &[Node]) -> Result<SplitKeys> {
     let keys =
         items.iter().map(|item| Ok((key_of(item)?, item.span.clone()))).collect::<Result<_>>()?;
-    statement::check_split_keys(keys)
-        .map_err(|fault| list.source.blame(fault.at(list.span.clone())))
+    SplitKeys::listed(keys).map_err(|fault| list.source.blame(fault.at(list.span.clone())))
 }
 
 fn key_of(node: &Node) -> Result<Vec<u8>> {

@@ -15,6 +15,18 @@ pub struct SplitKeys {
     pub traps: Vec<Fault>,
 }
 
+impl SplitKeys {
+    /// From keys in the order in which someone listed them.
+    pub fn listed(keys: Vec<(Vec<u8>, Range<usize>)>) -> Result<Self, Fault> {
+        // One who lists numbers in HBase's order knows how it sorts them.
+        let is_reordered = !keys.is_sorted_by_key(|(key, _)| key);
+        let keys = check_split_keys(keys)?;
+        let order = numbers_out_of_order(&keys).filter(|_| is_reordered);
+        let traps = order.into_iter().chain(text_that_looks_like_bytes(&keys)).collect();
+        Ok(Self { keys, traps })
+    }
+}
+
 /// Reads the text of a SPLITS_FILE. Blank lines at its end are let go; any other is an empty key.
 pub fn splits_file(text: &str) -> Result<SplitKeys, Fault> {
     if text.trim().is_empty() {
@@ -57,12 +69,12 @@ pub(super) fn read(typed: &[(RubyString, Range<usize>)]) -> Result<SplitKeys, Fa
         }
         trap
     });
-    let keys = check_split_keys(keys).map_err(|fault| match &first {
+    let mut read = SplitKeys::listed(keys).map_err(|fault| match &first {
         Some(trap) => Fault { hint: format!("{}; {}", trap.message, trap.hint), ..fault },
         None => fault,
     })?;
-    let traps = [first, numbers_out_of_order(&keys), text_that_looks_like_bytes(&keys)];
-    Ok(SplitKeys { keys, traps: traps.into_iter().flatten().collect() })
+    read.traps.splice(..0, first);
+    Ok(read)
 }
 
 /// Sorts the keys of a new table, and refuses those that `Admin.createTable` refuses.

@@ -64,6 +64,14 @@ fn a_create_statement_brings_its_traps_and_notes() {
 }
 
 #[test]
+fn listed_keys_bring_the_traps_of_their_order_and_spelling() {
+    let traps = |splits| plan("", splits).designs.remove(0).tables.remove(0).traps;
+    assert!(traps("splits = [1, 2, 10]")[0].message.contains("`10` comes before `2`"));
+    assert!(traps("splits = ['0x4', '0x8']")[0].message.contains("not a byte"));
+    assert!(traps("splits = [1, 10, 2]").is_empty());
+}
+
+#[test]
 fn a_design_overrides_the_cluster_which_overrides_split_at() {
     let cluster = "[cluster]\nsplit_at = '64KiB'\nconfig = { hbase.hstore.compaction.min = 5, 'hbase.balancer.period' = 60_000 }";
     let plan =
@@ -127,6 +135,16 @@ fn reads_indexes_and_events() {
 fn removing_what_is_not_there_switches_nothing_on() {
     let plan = Folder::with(&[("s.toml", DESIGN)]).load(&["cluster.capacity.writes="]).unwrap();
     assert!(plan.designs[0].cluster.capacity.is_none());
+}
+
+#[test]
+fn a_setting_typed_without_quotes_can_be_removed() {
+    let cluster =
+        "[cluster.config]\nhbase.hstore.compaction.min = 5\nhbase.hstore.compaction.max = 7";
+    let folder = Folder::with(&[("s.toml", &format!("{cluster}{DESIGN}"))]);
+    let plan = folder.load(&["cluster.config.hbase.hstore.compaction.min="]).unwrap();
+    let config = &plan.designs[0].cluster.config;
+    assert_eq!((config.compaction_min, config.compaction_max), (3, 7));
 }
 
 #[test]

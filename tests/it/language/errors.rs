@@ -44,6 +44,7 @@ fn faults_point_at_their_cause() {
         ("{md5(device)[4:4]}", "4", "always empty"),
         ("{date(device, 'YYYYMMdd')}", "'YYYYMMdd'", "write yyyy"),
         ("{date(device, 'yyyymmdd')}", "'yyyymmdd'", "write MM"),
+        ("{date(device, 'yyyymmddHH')}", "'yyyymmddHH'", "write MM"),
         ("{date(device, '%Y%m%d')}", "'%Y%m%d'", "strftime"),
         ("{date(device, '%F %b')}", "'%F %b'", "strftime"),
         ("{device:%05d}", "%05d", "unknown format"),

@@ -45,10 +45,8 @@ fn reads(entries: &[&Entry], read: usize) -> String {
     let cells =
         |cell: fn(&ReadResult) -> String| entries.iter().map(move |it| cell(&it.reads[read]));
     let access = |read: &ReadResult| match read.access {
-        Access::Get => "get".into(),
-        Access::Scan => "scan".into(),
-        Access::FanOut => "fan-out".into(),
-        Access::FullScan => paint(YELLOW, "full scan"),
+        Access::FullScan => paint(YELLOW, words::access(read.access)),
+        access => words::access(access).into(),
     };
     let columns = [
         Column::text("how", cells(access)),

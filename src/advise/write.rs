@@ -13,16 +13,9 @@ use crate::workload::Workload;
 /// The user's cluster, workload and events, with the advised designs and then the user's own.
 pub fn scenario_text(scenario: &Scenario, advice: &Advice) -> Result<String, Diagnostic> {
     let mut document = scenario.document.clone();
-    let typed = match &document["design"] {
-        Value::Array(designs) => designs.iter().enumerate().find(|(place, design)| {
-            let name = design
-                .get("name")
-                .map(|name| name.as_str().map_or(name.to_string(), str::to_owned));
-            name.unwrap_or(format!("design-{}", place + 1)) == advice.own.name
-        }),
-        only => Some((0, only)),
-    };
-    let config = typed.and_then(|(_, design)| design.get("config"));
+    let mut typed = scenario.document["design"].as_array().into_iter().flatten();
+    let own = typed.find(|design| design["name"].as_str() == Some(&advice.own.name));
+    let config = own.and_then(|design| design.get("config"));
     let entries = advice.advice.iter().chain([&advice.own]);
     let designs = entries.map(|entry| design(entry, config, &scenario.plan.workload));
     let designs = designs.collect::<Result<Vec<_>, _>>()?;

@@ -70,6 +70,16 @@ pub fn format_duration(time: Micros) -> String {
     }
 }
 
+/// Rounded to so many digits.
+pub fn significant(value: f64, digits: i32) -> f64 {
+    if value <= 0.0 {
+        return 0.0;
+    }
+    let shift = libm::log10(value).floor() as i32 + 1 - digits;
+    let unit = libm::exp10(shift.abs().into());
+    if shift < 0 { (value * unit).round() / unit } else { (value / unit).round() * unit }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,7 +3,6 @@
 use std::io::Write;
 use std::ops::Range;
 
-use anstyle::Style;
 use clap::Args;
 use unicode_width::UnicodeWidthStr;
 
@@ -12,6 +11,7 @@ use crate::base::text::printable;
 use crate::base::{Diagnostic, Fault};
 use crate::expr::FieldId;
 use crate::key::{KeyRange, to_string_binary};
+use crate::report::terminal::layout::{BOLD, left};
 use crate::sim::{Design, Plan, start_placement};
 use crate::workload::{KeyMaker, Workload};
 
@@ -92,7 +92,7 @@ fn print_table(
         .chain(["rowkey", "region", "server"])
         .map(printable)
         .collect();
-    let (bold, mut widths) = (Style::new().bold(), Vec::new());
+    let (bold, mut widths) = (BOLD, Vec::new());
     for indexes in chunks(count) {
         let rows = listing.rows(indexes)?;
         if widths.is_empty() {
@@ -114,9 +114,7 @@ fn print_table(
 }
 
 fn print_row(row: &[String], widths: &[usize], out: &mut dyn Write) -> std::io::Result<()> {
-    let padded = |(cell, width): (&String, &usize)| {
-        cell.clone() + &" ".repeat(width.saturating_sub(cell.width()))
-    };
+    let padded = |(cell, &width): (&String, &usize)| left(cell, width);
     writeln!(
         out,
         "{}",

@@ -2,13 +2,10 @@
 
 use super::rows::{CellKind, Exact, NewCell, Value};
 use super::{Cluster, Column, Head, Refusal, RegionId, TableId};
-use crate::base::Fault;
 use crate::base::text::grouped;
-use crate::base::units::{MIB, MILLISECOND};
+use crate::base::units::MILLISECOND;
+use crate::base::{Fault, limits};
 use crate::key::MAX_ROW_LENGTH;
-
-/// `hbase.client.keyvalue.maxsize`.
-const MAX_CELL_LENGTH: usize = 10 * MIB as usize;
 
 /// A change to one row. A delete removes nothing: it writes a marker that hides older cells.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -109,7 +106,7 @@ impl Cluster<Exact> {
         let qualifier = column.qualifier.as_deref().unwrap_or_default();
         let cell = NewCell { family, qualifier, ..cell };
         match cell.length(row, column.family.len()) {
-            ..=MAX_CELL_LENGTH => Ok(vec![cell]),
+            length if length as u64 <= limits::VALUE_SIZE.most => Ok(vec![cell]),
             length => Err(Fault::new(
                 format!("the cell is {} bytes long", grouped(length as u64)),
                 "HBase's client refuses a cell over 10 MiB: shorten the value",

@@ -205,7 +205,7 @@ impl Table {
     fn add_columns(&mut self, columns: Columns) {
         for (position, (name, values)) in columns.names.iter().zip(&columns.values).enumerate() {
             let origin: Arc<str> = spelling(name).into();
-            let longest = values.iter().map(<[u8]>::len).max().unwrap_or(0);
+            let longest = values.longest();
             let expr = Expr {
                 ty: if columns.binary { Type::Bytes } else { Type::Text },
                 max_bytes: longest,

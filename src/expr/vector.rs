@@ -75,13 +75,12 @@ impl<'a> Stretch<'a> {
     }
 
     fn max_bytes(&self) -> usize {
-        let longest = |values: &KeyBatch| values.iter().map(<[u8]>::len).max().unwrap_or(0);
         match *self {
             Self::Literal(bytes) => bytes.len(),
-            Self::Strings(values) => longest(values),
+            Self::Strings(values) => values.longest(),
             Self::BigEndian(_, width) => width,
             Self::Decimal(_, width) | Self::Hex { width, .. } => width.max(INT_BYTES),
-            Self::Padded { values, width, .. } => width + longest(values),
+            Self::Padded { values, width, .. } => width + values.longest(),
         }
     }
 

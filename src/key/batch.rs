@@ -31,6 +31,11 @@ impl KeyBatch {
         (0..self.len()).map(|position| self.get(position))
     }
 
+    /// The length of the longest.
+    pub fn longest(&self) -> usize {
+        self.iter().map(<[u8]>::len).max().unwrap_or(0)
+    }
+
     #[inline]
     pub fn push(&mut self, key: &[u8]) {
         self.push_with(|bytes| bytes.extend_from_slice(key));

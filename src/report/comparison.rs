@@ -4,7 +4,6 @@ use super::words::{self, compact, latency};
 use crate::base::text::grouped;
 use crate::base::units::{Micros, format_duration};
 use crate::study::{DesignResult, ReadResult, Study};
-use crate::workload::Access;
 
 /// One figure of every design.
 pub struct Figure {
@@ -79,12 +78,7 @@ pub fn read_figures(design: &DesignResult) -> Vec<Figure> {
         Figure { title, is_modelled: false, values: design.reads.iter().map(cell).collect() }
     };
     let how = design.reads.iter().map(|read| {
-        let access = match read.access {
-            Access::Get => "get",
-            Access::Scan => "scan",
-            Access::FanOut => "fan-out",
-            Access::FullScan => "full scan",
-        };
+        let access = words::access(read.access);
         if read.table == design.regions[0].table {
             access.into()
         } else {

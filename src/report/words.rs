@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::base::text::{counted, grouped, printable};
-use crate::base::units::{MILLISECOND, Micros, format_duration};
+use crate::base::units::{MILLISECOND, Micros, format_duration, significant};
 use crate::sim::{Mode, Outcome};
 use crate::study::{DesignResult, Results, Verdict};
+use crate::workload::Access;
 
 /// To three figures at most: `0.25`, `7.6`, `950`, `12.5k`, `3.1M`.
 pub fn compact(number: f64) -> String {
@@ -16,14 +17,13 @@ pub fn compact(number: f64) -> String {
     format!("{}{name}", significant(number / unit, if number < 10.0 { 2 } else { 3 }))
 }
 
-/// Rounded to so many digits.
-pub fn significant(value: f64, digits: i32) -> f64 {
-    if value <= 0.0 {
-        return 0.0;
+pub fn access(access: Access) -> &'static str {
+    match access {
+        Access::Get => "get",
+        Access::Scan => "scan",
+        Access::FanOut => "fan-out",
+        Access::FullScan => "full scan",
     }
-    let shift = libm::log10(value).floor() as i32 + 1 - digits;
-    let unit = libm::exp10(shift.abs().into());
-    if shift < 0 { (value * unit).round() / unit } else { (value / unit).round() * unit }
 }
 
 pub fn latency(milliseconds: f64) -> String {

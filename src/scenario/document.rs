@@ -4,12 +4,20 @@ use toml::Value as Toml;
 
 use super::files::Files;
 use super::node::{Node, Value};
+use crate::sim::Design;
 
 /// The settings outside a design that name a file.
 const PATHS: [&str; 4] = ["cluster.site", "workload.file", "workload.keys", "workload.ycsb"];
 
-pub(super) fn document(root: &Node, files: &Files) -> toml::Table {
-    table(root, "", files)
+pub(super) fn document(root: &Node, files: &Files, designs: &[Design]) -> toml::Table {
+    let named = root.list("design").iter().zip(designs).map(|(node, design)| {
+        let mut typed = table(node, "design.", files);
+        typed.insert("name".into(), design.name.as_str().into());
+        typed
+    });
+    let mut document = table(root, "", files);
+    document.insert("design".into(), named.collect::<Vec<_>>().into());
+    document
 }
 
 fn table(node: &Node, prefix: &str, files: &Files) -> toml::Table {

@@ -41,7 +41,7 @@ pub struct Scenario {
     pub plan: Plan,
     /// The files that were read, which no output may replace.
     pub inputs: Vec<PathBuf>,
-    /// The settings with their overrides, and whole paths outside the designs.
+    /// The settings with their overrides, whole paths outside the designs, and every design named.
     pub document: toml::Table,
 }
 
@@ -114,8 +114,9 @@ fn build(source: Source, overrides: &[String], files: Files) -> Result<Scenario,
     let title = root.get("title").map_or(stem.as_ref(), Node::text).to_owned();
     let Loader { files, mut notes } = loader;
     notes.dedup();
+    let document = document::document(&root, &files, &designs);
     let plan = Plan { title, seed, workload, designs, events, notes, text: source.text.clone() };
-    Ok(Scenario { plan, document: document::document(&root, &files), inputs: files.inputs })
+    Ok(Scenario { plan, document, inputs: files.inputs })
 }
 
 /// The `name` of `table`, or else `default`, if no earlier one of its kind has it.

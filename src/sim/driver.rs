@@ -126,10 +126,7 @@ impl<'a, R: RowStore> Driver<'a, R> {
 
     /// How many writes the next burst has, if enough are left.
     pub fn burst_size(&self) -> u64 {
-        self.plan
-            .workload
-            .burst_size(self.cluster.live_servers().len())
-            .min(self.plan.workload.writes)
+        self.plan.workload.burst_size(self.cluster.live_servers().len())
     }
 
     /// Measures the burst that starts at write `first`, from the server of each of its writes.

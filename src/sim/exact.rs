@@ -3,59 +3,16 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use super::Design;
+use super::batch::Batch;
 use super::driver::Driver;
 use crate::base::units::Micros;
 use crate::base::{Diagnostic, parallel};
-use crate::cluster::rows::{CellKind, Exact, NewCell, Value};
-use crate::cluster::{Cluster, Head, RegionId};
-use crate::key::KeyBatch;
-use crate::workload::{KeyMaker, Workload, timestamp_ms};
+use crate::cluster::Cluster;
+use crate::cluster::rows::Exact;
+use crate::workload::KeyMaker;
 
 /// Keys are made this many at a time, on other threads where there are any.
 const BATCH: u64 = 4_096;
-
-struct Batch {
-    first: u64,
-    dues: Vec<Micros>,
-    /// The rowkeys for each table, with their heads.
-    tables: Vec<(KeyBatch, Vec<Head>)>,
-    columns: Option<KeyBatch>,
-}
-
-impl Batch {
-    fn make(
-        number: u64,
-        maker: &mut KeyMaker,
-        workload: &Workload,
-        design: &Design,
-    ) -> Result<Self, Diagnostic> {
-        let indexes = number * BATCH..workload.writes.min((number + 1) * BATCH);
-        let records = workload.records(indexes.clone());
-        let mut tables = Vec::with_capacity(design.tables.len());
-        for table in &design.tables {
-            let rows = maker.rowkeys(&table.key, &records)?;
-            let heads = rows.iter().map(Head::of).collect();
-            tables.push((rows, heads));
-        }
-        let columns =
-            design.column.as_ref().map(|it| maker.qualifiers(it, &records)).transpose()?;
-        let dues = indexes.clone().map(|index| workload.schedule.due(index)).collect();
-        Ok(Self { first: indexes.start, dues, tables, columns })
-    }
-
-    /// The places in this batch of those of `writes` that it holds.
-    fn part(&self, writes: &Range<u64>) -> Range<usize> {
-        let place = |index: u64| (index.saturating_sub(self.first) as usize).min(self.dues.len());
-        place(writes.start)..place(writes.end)
-    }
-
-    #[inline]
-    fn route(&self, cluster: &Cluster<Exact>, table: usize, at: usize) -> RegionId {
-        let (rows, heads) = &self.tables[table];
-        cluster.tables[table].meta.route(heads[at], || rows.get(at))
-    }
-}
 
 /// A burst's writes, as routed at its start: an entry for each write and table, write by write.
 #[derive(Default)]
@@ -76,7 +33,10 @@ impl Driver<'_, Exact> {
         let helpers = makers.min(count as usize / 4);
         let maker = || {
             let mut maker = KeyMaker::new(workload);
-            move |number| Batch::make(number, &mut maker, workload, design)
+            move |number| {
+                let indexes = number * BATCH..workload.writes.min((number + 1) * BATCH);
+                Batch::make(indexes, &mut maker, workload, design)
+            }
         };
         parallel::pipeline(helpers, count, maker, |batches| {
             let (mut window, mut routes) = (VecDeque::<Batch>::new(), Routes::default());
@@ -131,8 +91,7 @@ impl Driver<'_, Exact> {
         burst: &Range<u64>,
         routes: &mut Routes,
     ) -> Result<(), Diagnostic> {
-        let (workload, tables, is_timed) =
-            (&self.plan.workload, batch.tables.len(), self.is_timed());
+        let (tables, is_timed) = (batch.tables.len(), self.is_timed());
         let mut qualifier = Vec::new();
         for at in batch.part(burst) {
             let (index, due) = (batch.first + at as u64, batch.dues[at]);
@@ -145,7 +104,6 @@ impl Driver<'_, Exact> {
                 }
             }
             self.cluster.clock.now = sent;
-            let timestamp = timestamp_ms(workload.start_ms, due);
             let mut is_written = false;
             for table in 0..tables {
                 if is_timed && !self.admit(batch, table, at, routes)? {
@@ -153,9 +111,9 @@ impl Driver<'_, Exact> {
                 }
                 let region = match routes.version == self.cluster.placement_version() {
                     true => routes.regions[place * tables + table] as usize,
-                    false => batch.route(&self.cluster, table, at),
+                    false => batch.route(&self.cluster.tables[table].meta, table, at),
                 };
-                self.put(batch, (table, at), region, timestamp, &mut qualifier);
+                batch.put(&mut self.cluster, (table, at), (region, 0), &mut qualifier);
                 is_written = true;
             }
             if !is_written && self.cluster.clock.now >= self.end {
@@ -178,7 +136,7 @@ impl Driver<'_, Exact> {
         routes: &mut Routes,
     ) -> Result<bool, Diagnostic> {
         let attempt = |cluster: &mut Cluster<Exact>, is_retry: bool| {
-            let region = batch.route(cluster, table, at);
+            let region = batch.route(&cluster.tables[table].meta, table, at);
             if is_retry {
                 cluster.relocate(region);
             }
@@ -189,45 +147,6 @@ impl Driver<'_, Exact> {
         }
         routes.is_abandoned = routes.is_abandoned || !self.retry(attempt)?;
         Ok(!routes.is_abandoned)
-    }
-
-    #[inline]
-    fn put(
-        &mut self,
-        batch: &Batch,
-        (table, at): (usize, usize),
-        region: RegionId,
-        timestamp: i64,
-        scratch: &mut Vec<u8>,
-    ) {
-        let (workload, (rows, heads)) = (&self.plan.workload, &batch.tables[table]);
-        let column = batch.columns.as_ref().filter(|_| table == 0).map(|columns| columns.get(at));
-        let cell = NewCell {
-            family: 0,
-            qualifier: column.unwrap_or(NewCell::QUALIFIER),
-            timestamp,
-            kind: CellKind::Put,
-            value: Value::Filler(workload.value_size),
-        };
-        if table > 0 || workload.cells == 1 {
-            return self.cluster.mutate(region, heads[at], rows.get(at), [cell]);
-        }
-        // The cells of one write differ by a number after the qualifier.
-        let digits = workload.cell_digits();
-        scratch.clear();
-        for number in 0..workload.cells {
-            scratch.extend_from_slice(cell.qualifier);
-            scratch.extend(
-                (0..digits).rev().map(|place| b'0' + (number / 10u32.pow(place) % 10) as u8),
-            );
-        }
-        let qualifiers = scratch.chunks(cell.qualifier.len() + digits as usize);
-        self.cluster.mutate(
-            region,
-            heads[at],
-            rows.get(at),
-            qualifiers.map(|qualifier| NewCell { qualifier, ..cell }),
-        );
     }
 
     fn account(&mut self, due: Micros, place: usize, is_written: bool) {

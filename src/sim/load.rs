@@ -1,11 +1,12 @@
 //! Sends a workload to a table that already exists, on a cluster without a capacity.
 
+use super::batch::Batch;
 use super::recorder::Recorder;
 use super::{Burst, FinalRegion, Mode, Outcome, Plan, RegionLife, Step};
 use crate::base::Diagnostic;
 use crate::base::units::Micros;
-use crate::cluster::rows::{CellKind, Exact, NewCell, Value};
-use crate::cluster::{Clock, Cluster, Head, Region, RegionState, ServerId, TableId};
+use crate::cluster::rows::Exact;
+use crate::cluster::{Clock, Cluster, Region, RegionState, ServerId, TableId};
 use crate::workload::KeyMaker;
 
 /// What the cluster had done before the load, which its outcome leaves out.
@@ -66,32 +67,27 @@ impl Load<'_> {
     fn send_burst(&mut self, maker: &mut KeyMaker) -> Result<(), Diagnostic> {
         let (workload, design) = (&self.plan.workload, &self.plan.designs[0]);
         let live_servers = self.cluster.live_servers().len();
-        let size = workload.burst_size(live_servers).min(workload.writes);
-        let records = workload.records(self.writes..workload.writes.min(self.writes + size));
-        let rows = maker.rowkeys(&design.tables[0].key, &records)?;
-        let columns =
-            design.column.as_ref().map(|it| maker.qualifiers(it, &records)).transpose()?;
+        let size = workload.burst_size(live_servers);
+        let indexes = self.writes..workload.writes.min(self.writes + size);
+        let batch = Batch::make(indexes, maker, workload, design)?;
+        let route = |load: &Self, at| batch.route(&load.cluster.tables[load.table].meta, 0, at);
         self.advance();
-        if rows.len() as u64 == size {
-            let (cluster, mut counts) = (&self.cluster, vec![0; self.cluster.servers.len()]);
-            for row in rows.iter() {
-                counts[cluster.regions[cluster.tables[self.table].meta.locate(row)].server] += 1;
-            }
-            let at = workload.schedule.due(self.writes);
-            self.recorder.bursts.push(Burst::new(self.writes, at, &counts, live_servers));
+        if batch.dues.len() as u64 == size {
+            let mut counts = vec![0; self.cluster.servers.len()];
+            (0..batch.dues.len())
+                .for_each(|at| counts[self.cluster.regions[route(self, at)].server] += 1);
+            self.recorder.bursts.push(Burst::new(
+                self.writes,
+                batch.dues[0],
+                &counts,
+                live_servers,
+            ));
         }
-        for (at, row) in rows.iter().enumerate() {
+        let mut scratch = Vec::new();
+        for at in 0..batch.dues.len() {
             self.advance();
-            let cell = NewCell {
-                family: self.family,
-                qualifier: columns.as_ref().map_or(NewCell::QUALIFIER, |columns| columns.get(at)),
-                timestamp: records.now_ms[at],
-                kind: CellKind::Put,
-                value: Value::Filler(workload.value_size),
-            };
-            let head = Head::of(row);
-            let region = self.cluster.tables[self.table].meta.route(head, || row);
-            self.cluster.mutate(region, head, row, [cell]);
+            let region = route(self, at);
+            batch.put(self.cluster, (0, at), (region, self.family), &mut scratch);
             self.writes += 1;
         }
         Ok(())

@@ -1,5 +1,6 @@
 //! Runs one design against the workload. It sees no files, no terminal and no wall clock.
 
+mod batch;
 mod cost;
 mod driver;
 mod exact;
@@ -7,6 +8,8 @@ mod flow;
 mod load;
 mod outcome;
 mod plan;
+mod read_positions;
+mod read_tables;
 mod reads;
 mod recorder;
 mod recurrence;
@@ -18,9 +21,9 @@ pub use cost::{Forecast, forecast};
 use driver::Driver;
 pub use load::load;
 pub use outcome::{Burst, FinalCluster, FinalRegion, Latency, Mode, NarratedEvent, Outcome};
-pub use outcome::{RegionAtStep, RegionLife, Step};
+pub use outcome::{ReadOutcome, ReadsOutcome, RegionAtStep, RegionLife, Step};
 pub use plan::{Design, Plan, ScheduledEvent, Splits, TableSpec, Trap};
-pub use reads::{ReadOutcome, ReadPosition, ReadsOutcome, read_positions};
+pub use read_positions::{ReadPosition, read_positions};
 
 use crate::base::Diagnostic;
 use crate::cluster::rows::Exact;

@@ -2,13 +2,13 @@
 
 use serde::Serialize;
 
-use super::ReadsOutcome;
 use crate::base::units::Micros;
 use crate::cluster::rows::{Exact, Sampled};
 use crate::cluster::{
     Cluster, Counts, EventKind, RegionId, ServerId, ServerState, SplitObstacle, TableId,
 };
 use crate::key::KeyRange;
+use crate::workload::ReadCost;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -52,6 +52,11 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// The writes that were done or failed.
+    pub fn sent(&self) -> u64 {
+        self.writes + self.failed
+    }
+
     /// The regions that a table was created with, in key order.
     pub fn first_regions(&self, table: TableId) -> impl Iterator<Item = &RegionLife> {
         self.history.iter().filter(move |life| life.table == table && life.parents.is_empty())
@@ -145,6 +150,29 @@ pub struct FinalRegion {
     pub rows: u64,
     pub bytes: u64,
     pub split_obstacle: Option<SplitObstacle>,
+}
+
+/// What the reads of a run came to.
+#[derive(Clone, Debug, Default)]
+pub struct ReadsOutcome {
+    /// One for each read of the workload.
+    pub each: Vec<ReadOutcome>,
+    /// Visits by a get or a scan, to the key range of each of [`Outcome::regions`] and to each
+    /// server. Both are empty without reads.
+    pub by_region: Vec<f64>,
+    pub by_server: Vec<f64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ReadOutcome {
+    /// The table that serves it most cheaply.
+    pub table: TableId,
+    /// At the end of the run, as the next.
+    pub cost: ReadCost,
+    /// Distinct regions for one request.
+    pub regions: f64,
+    /// One for each step; `first` is the write at which the step began.
+    pub bursts: Vec<Burst>,
 }
 
 #[derive(Clone, Debug)]

@@ -1,13 +1,12 @@
 //! The load that reads put on the cluster. A read changes nothing, so none is carried out: at each
 //! step some hundreds of requests a server are routed, and stand for the step's own.
 
-use super::{Burst, Design, Outcome, Plan};
+use super::{Burst, Design, Outcome, ReadOutcome, ReadsOutcome};
 use crate::base::Diagnostic;
-use crate::base::units::{Micros, SECOND, seconds};
+use crate::base::units::{Micros, seconds};
 use crate::cluster::rows::RowStore;
 use crate::cluster::{Cluster, Meta, RegionId, TableId};
-use crate::key::KeyRange;
-use crate::workload::{Access, Moment, Read, ReadCost, ReadPlan, Scan, Workload};
+use crate::workload::{Access, Moment, Read, ReadPlan, Workload};
 
 /// How many visits to regions a probe counts for each live server, and at most.
 const PROBE_VISITS: (u64, u64) = (250, 25_000);
@@ -16,61 +15,6 @@ const COST_SAMPLES: u64 = 1 << 16;
 /// And on this many, to choose among tables.
 const CHOICE_SAMPLES: u64 = 1 << 13;
 const REQUESTS_AT_A_TIME: u64 = 256;
-
-/// What the reads of a run came to.
-#[derive(Clone, Debug, Default)]
-pub struct ReadsOutcome {
-    /// One for each read of the workload.
-    pub each: Vec<ReadOutcome>,
-    /// Visits by a get or a scan, to the key range of each of [`Outcome::regions`] and to each
-    /// server. Both are empty without reads.
-    pub by_region: Vec<f64>,
-    pub by_server: Vec<f64>,
-}
-
-#[derive(Clone, Debug)]
-pub struct ReadOutcome {
-    /// The table that serves it most cheaply.
-    pub table: TableId,
-    /// At the end of the run, as the next.
-    pub cost: ReadCost,
-    /// Distinct regions for one request.
-    pub regions: f64,
-    /// One for each step; `first` is the write at which the step began.
-    pub bursts: Vec<Burst>,
-}
-
-impl Design {
-    pub fn read_plan<'a>(
-        &'a self,
-        workload: &'a Workload,
-        read: &'a Read,
-        table: TableId,
-    ) -> ReadPlan<'a> {
-        let spec = &self.tables[table];
-        let ttl = spec.descriptor.families[0].ttl_seconds.map(|ttl| Micros::from(ttl) * SECOND);
-        ReadPlan::new(workload, read, &spec.key, ttl)
-    }
-
-    /// Which of `tables`, at least one, serves a read with the least effort, and its cost there as
-    /// counted on `samples` writes.
-    pub fn cheapest_table(
-        &self,
-        workload: &Workload,
-        read: &Read,
-        mut tables: impl Iterator<Item = TableId>,
-        samples: u64,
-    ) -> Result<(TableId, ReadCost), Diagnostic> {
-        let cost =
-            |table| self.read_plan(workload, read, table).at(workload.writes)?.cost(samples, None);
-        let first = tables.next().unwrap_or(0);
-        tables.try_fold((first, cost(first)?), |best, table| {
-            let cost = cost(table)?;
-            // An index must win by more than a sample's noise.
-            Ok(if cost.effort() < 0.9 * best.1.effort() { (table, cost) } else { best })
-        })
-    }
-}
 
 struct Reader<'a> {
     rate: f64,
@@ -179,14 +123,6 @@ fn probe_size(servers: usize) -> u64 {
     (PROBE_VISITS.0 * servers as u64).clamp(1, PROBE_VISITS.1)
 }
 
-/// The regions that a scan visits. One for the latest rows is taken to find them in the first.
-fn visited<'m>(scan: &Scan, meta: &'m Meta) -> &'m [RegionId] {
-    match &scan.newest {
-        Some(newest) => meta.overlapping(&KeyRange::with_prefix(newest)),
-        None => meta.overlapping(&scan.range),
-    }
-}
-
 /// Routes requests until they have made `size` visits. Gives the visits, and how many requests.
 fn probe(moment: &Moment, meta: &Meta, size: u64) -> Result<(Vec<RegionId>, f64), Diagnostic> {
     let (mut visits, mut made) = (Vec::new(), 0);
@@ -194,7 +130,9 @@ fn probe(moment: &Moment, meta: &Meta, size: u64) -> Result<(Vec<RegionId>, f64)
         let count = (size / moment.scans() as u64).clamp(1, REQUESTS_AT_A_TIME);
         let requests = moment.requests(made..made + count)?;
         for request in 0..count as usize {
-            requests.scans(request).for_each(|scan| visits.extend(visited(&scan, meta)));
+            requests
+                .scans(request)
+                .for_each(|scan| visits.extend(meta.overlapping(&scan.visited())));
             made += 1;
             if visits.len() as u64 >= size {
                 return Ok((visits, made as f64));
@@ -209,44 +147,9 @@ fn mean_regions(moment: &Moment, meta: &Meta, count: u64) -> Result<f64, Diagnos
     let count = if moment.access() == Access::FullScan { 1 } else { count };
     let (requests, mut total) = (moment.requests(0..count)?, 0u64);
     for request in 0..count as usize {
-        for &id in requests.scans(request).flat_map(|scan| visited(&scan, meta)) {
+        for &id in requests.scans(request).flat_map(|scan| meta.overlapping(&scan.visited())) {
             total += u64::from(std::mem::replace(&mut seen[id], request) != request);
         }
     }
     Ok(total as f64 / count as f64)
-}
-
-/// A stretch of a table's keys that readers ask for.
-#[derive(Clone, Debug)]
-pub struct ReadPosition {
-    pub table: TableId,
-    pub range: KeyRange,
-    /// The scans a second that it stands for.
-    pub rate: f64,
-}
-
-/// Where the reads go when each of `positions` writes are done: about `scans` for each kind of read.
-pub fn read_positions(
-    plan: &Plan,
-    design: &Design,
-    outcome: &Outcome,
-    positions: &[u64],
-    scans: usize,
-) -> Result<Vec<Vec<ReadPosition>>, Diagnostic> {
-    let mut all = vec![Vec::new(); positions.len()];
-    for (read, &ReadOutcome { table, .. }) in plan.workload.reads.iter().zip(&outcome.reads.each) {
-        let read_plan = design.read_plan(&plan.workload, read, table);
-        for (found, &position) in
-            all.iter_mut().zip(positions).filter(|(_, position)| **position > 0)
-        {
-            let moment = read_plan.at(position)?;
-            let count = scans.div_ceil(moment.scans());
-            let (requests, rate) = (moment.requests(0..count as u64)?, read.rate / count as f64);
-            found.extend((0..count).flat_map(|request| requests.scans(request)).map(|scan| {
-                let range = scan.newest.map_or(scan.range, |newest| KeyRange::with_prefix(&newest));
-                ReadPosition { table, range, rate }
-            }));
-        }
-    }
-    Ok(all)
 }

@@ -32,11 +32,11 @@ impl KeySamples {
     /// Up to `count` of the writes that the run sent to `table`, evenly through the stream.
     pub fn of(run: &Run, table: TableId, count: u64) -> Result<Self, Diagnostic> {
         let (workload, spec) = (&run.plan.workload, &run.design.tables[table].key);
-        let sent = run.outcome.writes + run.outcome.failed;
+        let sent = run.outcome.sent();
         let choose = |count| spread(stream_id(run.plan.seed, "heatmap"), 0..sent, count);
         let mut maker = KeyMaker::new(workload);
-        let longest = maker.rowkeys_at(spec, choose(64))?.iter().map(<[u8]>::len).max();
-        let indexes = choose(count.min(MAX_SAMPLE_BYTES / longest.unwrap_or(1) as u64));
+        let longest = maker.rowkeys_at(spec, choose(64))?.longest();
+        let indexes = choose(count.min(MAX_SAMPLE_BYTES / longest.max(1) as u64));
         let time = |&index: &u64| match run.design.cluster.capacity {
             None => workload.schedule.due(index),
             Some(_) => workload.schedule.due(index).max(sent_at(&run.outcome, index)),
@@ -191,8 +191,8 @@ impl Heatmap {
         bands: usize,
         columns: usize,
     ) -> Self {
-        let first = outcome.history.iter().filter(|it| it.table == table && it.parents.is_empty());
-        let mut starts: Vec<&[u8]> = first.map(|life| &life.range.start[..]).collect();
+        let mut starts: Vec<&[u8]> =
+            outcome.first_regions(table).map(|life| &life.range.start[..]).collect();
         starts.sort_unstable();
         starts.dedup();
         let mut timed: Vec<(&[u8], Micros)> =

@@ -65,10 +65,10 @@ fn try_design(
     options: &Options,
 ) -> Result<Trial, Diagnostic> {
     let (outcome, _) = sim::run(&plan, design, options)?;
-    let judgement = Judgement::of(&outcome.bursts, outcome.writes + outcome.failed);
+    let judgement = Judgement::of(&outcome.bursts, outcome.sent());
     let mut result = summary::summarise(design, &outcome, &judgement);
     reads::add(&mut result, &plan.workload, design, &outcome);
-    result.findings = findings::find(&plan, design, &outcome, &judgement, result.findings)?;
+    result.findings = findings::find(&plan, design, &outcome, &judgement)?;
     Ok(Trial {
         result,
         judgement,

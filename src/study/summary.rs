@@ -12,11 +12,7 @@ impl Run {
     /// The verdict and the figures of its writes, without findings.
     pub fn summary(&self) -> DesignResult {
         let outcome = &self.outcome;
-        summarise(
-            &self.design,
-            outcome,
-            &Judgement::of(&outcome.bursts, outcome.writes + outcome.failed),
-        )
+        summarise(&self.design, outcome, &Judgement::of(&outcome.bursts, outcome.sent()))
     }
 }
 
@@ -71,7 +67,7 @@ pub(super) fn rounded(figure: f64) -> f64 {
 /// What the busiest server allows after the first tenth; or, where memstores were too full to
 /// keep up with that, what got through while writes were waiting.
 fn sustainable_rate(outcome: &Outcome) -> f64 {
-    let sent = outcome.writes + outcome.failed;
+    let sent = outcome.sent();
     let pace = mean_over(&outcome.bursts, sent / 10..sent, |burst| {
         1.0 / burst.rate_limit.unwrap_or(f64::MAX)
     });

@@ -88,6 +88,7 @@ impl Workload {
 
     /// How many consecutive writes make a burst: about what clients have in flight.
     pub fn burst_size(&self, live_servers: usize) -> u64 {
-        self.burst.unwrap_or_else(|| (self.writes / 50).clamp(2, 1_000 * live_servers as u64))
+        let usual = (self.writes / 50).clamp(2, 1_000 * live_servers as u64);
+        self.burst.unwrap_or(usual).min(self.writes)
     }
 }

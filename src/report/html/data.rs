@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::lives::{Life, lives};
-use crate::base::units::seconds;
+use crate::base::units::{seconds, significant};
 use crate::cluster::{RegionId, ServerId, TableId, region_label, server_name};
 use crate::key::to_string_binary;
 use crate::report::colours::peak;
 use crate::report::subject::scale_top;
-use crate::report::words::{self, fit, significant};
+use crate::report::words::{self, fit};
 use crate::report::{Subject, TableMap, colours};
 use crate::sim::{Outcome, Step};
 use crate::study::DesignResult;

@@ -2,9 +2,8 @@
 
 use serde::Serialize;
 
-use crate::base::units::{Micros, seconds};
+use crate::base::units::{Micros, seconds, significant};
 use crate::cluster::{EventKind, SplitCause};
-use crate::report::words::significant;
 use crate::sim::{Outcome, RegionAtStep, Step};
 
 /// A life is cut at every frame that falls inside it. Few digits keep the page small.

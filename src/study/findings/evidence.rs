@@ -53,7 +53,7 @@ impl<'a> Evidence<'a> {
     }
 
     pub fn sent(&self) -> u64 {
-        self.outcome.writes + self.outcome.failed
+        self.outcome.sent()
     }
 
     /// Up to `count` indexes of writes, evenly through `range`.
@@ -64,7 +64,7 @@ impl<'a> Evidence<'a> {
     /// As many keys as `count`, or as fit in a few megabytes where keys are very long.
     pub fn affordable(&self, count: u64) -> Result<u64, Diagnostic> {
         let keys = self.keys(&self.sample(0..self.sent(), 16))?;
-        let longest = keys.iter().map(<[u8]>::len).max().unwrap_or(1);
+        let longest = keys.longest().max(1);
         Ok(count.min((16 << 20) / longest as u64))
     }
 

@@ -10,6 +10,7 @@ mod fronts;
 mod heavy;
 mod layout;
 mod overwrites;
+mod reads;
 mod remedy;
 mod room;
 mod salt;
@@ -51,13 +52,12 @@ pub const FINDING_CODES: [&str; 21] = [
     "ddl-trap",
 ];
 
-/// Adds the findings about the writes to `others`: problems first, a cause before its effects.
+/// Problems come first, a cause before its effects.
 pub(super) fn find(
     plan: &Plan,
     design: &Design,
     outcome: &Outcome,
     judgement: &Judgement,
-    others: Vec<Finding>,
 ) -> Result<Vec<Finding>, Diagnostic> {
     let tables: Vec<Evidence> = (0..design.tables.len())
         .map(|table| Evidence { plan, design, outcome, judgement, table })
@@ -82,7 +82,7 @@ pub(super) fn find(
     }
     found.extend(saturation::saturated(&tables[0]));
     found.extend(storage::small_flushes(&tables[0]));
-    found.extend(others);
+    found.extend(reads::of_reads(&tables[0]));
     found.sort_by_key(|finding| finding.severity);
     Ok(found)
 }

@@ -3,10 +3,11 @@
 use foldhash::HashMap;
 
 use super::room::{crowded_out, dropped_fields};
+use super::wording::names;
 use super::{Evidence, wording};
 use crate::base::Diagnostic;
 use crate::base::text::{grouped, percent};
-use crate::expr::{Expr, FieldId, Fields};
+use crate::expr::{Expr, FieldId};
 use crate::key::KeyRange;
 use crate::sim::Mode;
 use crate::study::Finding;
@@ -173,8 +174,4 @@ fn alike(table: &Evidence, counts: &str) -> Finding {
         message,
         format!("If each write is a record of its own, they are lost: {add}"),
     )
-}
-
-fn names(fields: &Fields, ids: &[FieldId]) -> String {
-    wording::listed(&ids.iter().map(|&id| format!("`{}`", fields.name(id))).collect::<Vec<_>>())
 }

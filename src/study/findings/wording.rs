@@ -3,7 +3,8 @@
 use super::Evidence;
 use super::scene::{Scene, tally};
 use crate::base::text::{grouped, percent};
-use crate::expr::{Part, Value};
+use crate::base::units;
+use crate::expr::{FieldId, Fields, Part, Value};
 use crate::key::{KeyRange, to_string_binary};
 
 /// A key or a value is cut after this many bytes.
@@ -41,6 +42,10 @@ pub fn listed(items: &[String]) -> String {
             format!("{} and {more} more", items[..MOST_LISTED - 1].join(", "))
         }
     }
+}
+
+pub fn names(fields: &Fields, ids: &[FieldId]) -> String {
+    listed(&ids.iter().map(|&id| format!("`{}`", fields.name(id))).collect::<Vec<_>>())
 }
 
 /// A part of the key as it was typed.
@@ -82,8 +87,6 @@ pub fn owner(scene: &Scene, depth: usize, prefix: &[u8]) -> Option<String> {
 }
 
 /// An estimate, to no more digits than it deserves.
-pub fn significant(figure: f64, digits: u32) -> String {
-    let whole = figure.round() as u64;
-    let unit = 10u64.pow((whole.max(1).ilog10() + 1).saturating_sub(digits));
-    grouped((whole + unit / 2) / unit * unit)
+pub fn significant(figure: f64, digits: i32) -> String {
+    grouped(units::significant(figure, digits).round() as u64)
 }

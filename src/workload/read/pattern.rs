@@ -36,6 +36,13 @@ pub struct Scan {
     pub is_reversed: bool,
 }
 
+impl Scan {
+    /// The keys whose regions it visits. One for the latest rows is taken to find them in the first.
+    pub fn visited(self) -> KeyRange {
+        self.newest.map_or(self.range, |newest| KeyRange::with_prefix(&newest))
+    }
+}
+
 #[derive(Clone)]
 enum Token {
     Bytes(Vec<u8>),

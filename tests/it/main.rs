@@ -2,6 +2,7 @@
 
 mod advice;
 mod architecture;
+mod background;
 mod capacity;
 pub mod cases;
 mod expect;

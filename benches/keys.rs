@@ -54,7 +54,8 @@ fn keys(criterion: &mut Criterion) {
     let definitions = [("id", "seq()"), ("ts", "now_ms()"), ("device", "uniform(100000)")]
         .map(|(name, text)| (name.to_owned(), text.to_owned()));
     let days = (1..=28).map(|day| format!("2024-02-{day:02}T08:30:00Z")).collect();
-    let columns = Columns { names: vec!["day".into()], values: vec![days], binary: false };
+    let columns =
+        Columns { names: vec!["day".into()], values: vec![days], binary: false, dated: None };
     let fields = Fields::compile(&definitions, columns, 1).expect("the fields compile");
     let mut records = Records::default();
     for seq in 1_000_000..1_000_000 + RECORDS {

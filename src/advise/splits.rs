@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use crate::base::Diagnostic;
 use crate::base::random::spread;
-
 use crate::workload::{KeyMaker, KeySpec, Workload};
 
 /// A split key may move by this part of a region, if that makes it shorter.
@@ -39,8 +38,17 @@ impl Sample {
 
     /// Equal parts.
     pub fn quantiles(&self, regions: usize) -> Vec<Vec<u8>> {
-        let places: Vec<_> = (1..regions).map(|part| part * self.0.len() / regions).collect();
-        self.splits_at(&places, self.0.len() / regions / SLACK)
+        self.splits_at(&self.places(regions), self.0.len() / regions / SLACK)
+    }
+
+    /// Roughly equal parts that begin where a leading field changes. A split within one of its
+    /// values would be outgrown, if time comes next.
+    pub fn by_prefix(&self, regions: usize) -> Vec<Vec<u8>> {
+        self.splits_at(&self.places(regions), self.0.len() / regions / 2)
+    }
+
+    fn places(&self, regions: usize) -> Vec<usize> {
+        (1..regions).map(|part| part * self.0.len() / regions).collect()
     }
 
     /// Parts of which the largest is as small as it can be, though a busy row cannot be divided.
@@ -66,13 +74,19 @@ impl Sample {
     fn splits_at(&self, places: &[usize], slack: usize) -> Vec<Vec<u8>> {
         let keys = &self.0;
         let shortest = |place: usize| {
-            let near = [place, (place + slack).min(keys.len() - 1)];
-            let prefixes =
-                (1..keys[place].len()).flat_map(|length| near.map(|at| keys[at].get(..length)));
-            let is_near = |prefix: &&[u8]| {
-                keys.partition_point(|key| &key[..] < *prefix).abs_diff(place) <= slack
+            let distance =
+                |prefix: &&[u8]| keys.partition_point(|key| &key[..] < *prefix).abs_diff(place);
+            let nearest = |length| {
+                let own = &keys[place][..length];
+                let next =
+                    keys.get(place + keys[place..].partition_point(|it| it.starts_with(own)));
+                [Some(own), next.and_then(|it| it.get(..length))]
+                    .into_iter()
+                    .flatten()
+                    .min_by_key(distance)
             };
-            prefixes.flatten().find(is_near).unwrap_or(&keys[place]).to_vec()
+            let mut prefixes = (1..keys[place].len()).filter_map(nearest);
+            prefixes.find(|prefix| distance(prefix) <= slack).unwrap_or(&keys[place]).to_vec()
         };
         let mut splits: Vec<_> = places.iter().copied().map(shortest).collect();
         splits.retain(|split| *split > keys[0]);

@@ -125,8 +125,7 @@ impl Workshop<'_> {
         if *start == Start::Phoenix {
             key.template = key.template.with_phoenix_salt(regions as u16);
         }
-        let descriptor = self.own.descriptor.clone();
-        Ok(TableSpec { descriptor, key, splits: Splits::Keys(splits), traps: Vec::new() })
+        Ok(TableSpec { key, splits: Splits::Keys(splits), traps: Vec::new(), ..self.own.clone() })
     }
 
     pub fn key(&self, text: &str) -> Result<KeySpec, Diagnostic> {
@@ -136,7 +135,9 @@ impl Workshop<'_> {
 
     pub fn idea(&self, opening: &Opening) -> String {
         let names = |set: &[usize]| {
-            let names = set.iter().map(|&atom| format!("`{}`", self.identity.atoms[atom].value));
+            let names = set
+                .iter()
+                .map(|&atom| format!("`{}`", self.identity.atoms[atom].value.trim_matches('`')));
             names.collect::<Vec<_>>().join(" and ")
         };
         let regions = opening.splits.len() + 1;
@@ -220,9 +221,18 @@ impl Workshop<'_> {
         for part in [0..writes, writes / 2..writes] {
             let sample = sample(part, SAMPLES_PER_SERVER)?;
             let finer = REGIONS_PER_SERVER * regions;
-            for splits in
-                [sample.quantiles(regions), sample.level(servers), sample.quantiles(finer)]
-            {
+            let mut all = [
+                sample.quantiles(regions),
+                sample.by_prefix(servers),
+                sample.level(servers),
+                sample.quantiles(finer),
+            ];
+            // Quantiles that are far longer lie inside the values of a leading field.
+            let longest = |splits: &[Vec<u8>]| splits.iter().map(Vec::len).max().unwrap_or(0);
+            if longest(&all[0]) > longest(&all[1]) + 4 {
+                all.swap(0, 1);
+            }
+            for splits in all {
                 if spreads_on(&mut keys, splits)? {
                     return Ok(openings);
                 }

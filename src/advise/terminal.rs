@@ -35,7 +35,7 @@ fn writes(entries: &[&Entry]) -> String {
             "effective servers",
             entries.iter().map(|it| format!("{:.1}", it.effective_servers)),
         ),
-        Column::figures("regions", entries.iter().map(|it| grouped(it.regions as u64))),
+        Column::figures("first regions", entries.iter().map(|it| grouped(it.regions as u64))),
         Column::figures("rows", entries.iter().map(|it| compact(it.rows as f64))),
     ];
     table(&names("writes", entries), &columns)

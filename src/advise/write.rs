@@ -48,5 +48,8 @@ fn table(spec: &TableSpec, workload: &Workload) -> Result<Table, Diagnostic> {
     table.extend(
         template.phoenix_salt().map(|buckets| ("phoenix_salt".into(), i64::from(buckets).into())),
     );
+    if spec.value_size != workload.value_size {
+        table.insert("value_size".into(), spec.value_size.into());
+    }
     Ok(table)
 }

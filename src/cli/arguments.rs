@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::base::{Diagnostic, Fault};
+use crate::cluster::TableId;
 use crate::scenario::{self, Scenario};
+use crate::sim::Design;
 
 /// A command for which the scenario is optional holds an `Option` of this, and marks the argument
 /// with `mut_arg("scenario", |scenario| scenario.required(false))`.
@@ -25,6 +27,20 @@ pub struct ScenarioArguments {
     /// Change a setting, as in cluster.servers=20 or design.NAME.key='{id}'; may be repeated
     #[arg(long = "set", value_name = "SETTING=VALUE", requires = "scenario")]
     pub overrides: Vec<String>,
+}
+
+/// The place among a design's tables of the index that `--index` names, or else of its own table.
+pub fn chosen_table(design: &Design, index: Option<&str>) -> Result<TableId, Fault> {
+    let Some(name) = index else { return Ok(0) };
+    let names = || design.tables[1..].iter().map(|table| table.descriptor.name.as_str());
+    match names().position(|known| known == name) {
+        Some(place) => Ok(place + 1),
+        None if design.tables.len() == 1 => Err(Fault::new(
+            format!("the design `{}` has no index", design.name),
+            "leave out --index",
+        )),
+        None => Err(Fault::unknown("index", name, names())),
+    }
 }
 
 impl ScenarioArguments {

@@ -6,14 +6,16 @@ use std::ops::Range;
 use clap::Args;
 use unicode_width::UnicodeWidthStr;
 
+use super::arguments::chosen_table;
 use super::{Failure, ScenarioArguments, note};
 use crate::base::text::printable;
 use crate::base::{Diagnostic, Fault};
+use crate::cluster::TableId;
 use crate::expr::FieldId;
 use crate::key::{KeyRange, to_string_binary};
 use crate::report::terminal::layout::{BOLD, left};
 use crate::sim::{Design, Plan, start_placement};
-use crate::workload::{KeyMaker, Workload};
+use crate::workload::{KeyMaker, KeySpec, Workload};
 
 /// Records are made and printed this many at a time, so any count takes little memory.
 const CHUNK: u64 = 1_024;
@@ -28,6 +30,10 @@ pub struct Keys {
     #[arg(short = 'n', long, value_name = "N", default_value_t = 10)]
     count: u64,
 
+    /// Show the keys of this index of one design, not of its own table
+    #[arg(long, value_name = "NAME")]
+    index: Option<String>,
+
     /// Print only the keys of one design, one a line, with \xHH for bytes that do not print
     #[arg(long)]
     raw: bool,
@@ -35,15 +41,17 @@ pub struct Keys {
 
 impl Keys {
     pub fn run(self, out: &mut dyn Write) -> Result<(), Failure> {
-        let plan = if self.raw { self.scenario.load_one()? } else { self.scenario.load()? }.plan;
+        let is_for_one = self.raw || self.index.is_some();
+        let plan = if is_for_one { self.scenario.load_one()? } else { self.scenario.load()? }.plan;
         plan.notes.iter().for_each(|text| note(text));
         let count = self.count.min(plan.workload.writes);
         for (position, design) in plan.designs.iter().enumerate() {
+            let table = chosen_table(design, self.index.as_deref())?;
             if self.raw {
-                print_raw(&plan.workload, design, count, out)?;
+                print_raw(&plan.workload, &design.tables[table].key, count, out)?;
             } else {
                 write!(out, "{}", if position == 0 { "" } else { "\n" })?;
-                print_table(&plan, design, count, out)?;
+                print_table(&plan, design, table, count, out)?;
             }
         }
         Ok(())
@@ -56,13 +64,13 @@ fn chunks(count: u64) -> impl Iterator<Item = Range<u64>> {
 
 fn print_raw(
     workload: &Workload,
-    design: &Design,
+    key: &KeySpec,
     count: u64,
     out: &mut dyn Write,
 ) -> Result<(), Failure> {
     let mut maker = KeyMaker::new(workload);
     for indexes in chunks(count) {
-        for key in maker.rowkeys_at(&design.tables[0].key, indexes)?.iter() {
+        for key in maker.rowkeys_at(key, indexes)?.iter() {
             writeln!(out, "{}", to_string_binary(key))?;
         }
     }
@@ -72,17 +80,19 @@ fn print_raw(
 fn print_table(
     plan: &Plan,
     design: &Design,
+    table: TableId,
     count: u64,
     out: &mut dyn Write,
 ) -> Result<(), Failure> {
-    let (template, fields) = (&design.tables[0].key.template, &plan.workload.fields);
+    let key = &design.tables[table].key;
+    let (template, fields) = (&key.template, &plan.workload.fields);
     let mut shown = template.fields();
     // A field that is the whole key would only repeat it.
     shown.retain(|&field| template.text() != format!("{{{}}}", fields.name(field)));
     let listing = Listing {
         workload: &plan.workload,
-        design,
-        placement: start_placement(plan, design)?,
+        key,
+        placement: start_placement(plan, design, table)?,
         fields: shown,
     };
     let names = listing.fields.iter().map(|&field| fields.name(field));
@@ -124,7 +134,7 @@ fn print_row(row: &[String], widths: &[usize], out: &mut dyn Write) -> std::io::
 
 struct Listing<'a> {
     workload: &'a Workload,
-    design: &'a Design,
+    key: &'a KeySpec,
     fields: Vec<FieldId>,
     /// The regions of the new table in key order, each with its server.
     placement: Vec<(KeyRange, String)>,
@@ -132,7 +142,7 @@ struct Listing<'a> {
 
 impl Listing<'_> {
     fn rows(&self, indexes: Range<u64>) -> Result<Vec<Vec<String>>, Diagnostic> {
-        let (records, spec) = (self.workload.records(indexes.clone()), &self.design.tables[0].key);
+        let (records, spec) = (self.workload.records(indexes.clone()), self.key);
         let keys = KeyMaker::new(self.workload).rowkeys(spec, &records)?;
         let mut rows: Vec<Vec<String>> = indexes.map(|index| vec![index.to_string()]).collect();
         let mut evaluator = self.workload.evaluator();

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, ValueEnum};
 
+use super::arguments::chosen_table;
 use super::{Failure, ScenarioArguments, note};
 use crate::base::text::counted;
 use crate::base::{Fault, limits, random};
@@ -13,7 +14,7 @@ use crate::key::{
     KeyBatch, SplitAlgorithm, quantile_splits, split_between, to_string_binary, unescape,
 };
 use crate::scenario::read_keys;
-use crate::sim::Plan;
+use crate::sim::{Plan, TableSpec};
 use crate::statement::{check_table_name, create_table, java_splits};
 use crate::workload::KeyMaker;
 
@@ -24,6 +25,10 @@ use crate::workload::KeyMaker;
 pub struct Splits {
     #[command(flatten)]
     scenario: Option<ScenarioArguments>,
+
+    /// With a scenario: for this index of the design, not for its own table
+    #[arg(long, value_name = "NAME", requires = "scenario")]
+    index: Option<String>,
 
     /// How many regions to make. With a scenario, they share its whole run's keys equally; without
     /// this, the design's own split keys are printed
@@ -80,11 +85,16 @@ impl Splits {
             .map(|scenario| scenario.load_one())
             .transpose()?
             .map(|scenario| scenario.plan);
-        let own = plan.as_ref().map(|plan| plan.designs[0].tables[0].descriptor.clone());
+        let chosen = plan.as_ref().map(|plan| {
+            let design = &plan.designs[0];
+            chosen_table(design, self.index.as_deref()).map(|table| (plan, &design.tables[table]))
+        });
+        let chosen = chosen.transpose()?;
+        let own = chosen.map(|(_, table)| table.descriptor.clone());
         let mut table = own.unwrap_or_else(|| TableDescriptor::new("t"));
         table.name = self.table.clone().unwrap_or(table.name);
         check_table_name(&table.name)?;
-        let keys = self.split_keys(plan.as_ref())?;
+        let keys = self.split_keys(chosen)?;
         match self.format {
             Format::Lines => {
                 keys.iter().try_for_each(|key| writeln!(out, "{}", to_string_binary(key)))?
@@ -95,10 +105,10 @@ impl Splits {
         Ok(())
     }
 
-    fn split_keys(&self, plan: Option<&Plan>) -> Result<Vec<Vec<u8>>, Failure> {
+    fn split_keys(&self, chosen: Option<(&Plan, &TableSpec)>) -> Result<Vec<Vec<u8>>, Failure> {
         let regions = self.regions.unwrap_or_default() as usize;
-        if let Some(plan) = plan {
-            return of_design(plan, self.regions);
+        if let Some((plan, table)) = chosen {
+            return of_design(plan, table, self.regions);
         } else if let Some(path) = &self.keys {
             return Ok(quantiles(&read_keys(path)?, regions));
         }
@@ -118,8 +128,12 @@ impl Splits {
     }
 }
 
-fn of_design(plan: &Plan, regions: Option<u64>) -> Result<Vec<Vec<u8>>, Failure> {
-    let (workload, table) = (&plan.workload, &plan.designs[0].tables[0]);
+fn of_design(
+    plan: &Plan,
+    table: &TableSpec,
+    regions: Option<u64>,
+) -> Result<Vec<Vec<u8>>, Failure> {
+    let workload = &plan.workload;
     let Some(regions) = regions else {
         table.traps.iter().for_each(|trap| note(&format!("{}; {}", trap.message, trap.fix)));
         let keys = table.split_keys(workload)?;

@@ -16,6 +16,8 @@ pub struct Columns {
     pub values: Vec<KeyBatch>,
     /// The values are bytes, not text: a file of finished keys.
     pub binary: bool,
+    /// A column's name, and the pattern by which `millis` reads it unless given another.
+    pub dated: Option<(String, String)>,
 }
 
 impl Columns {
@@ -135,9 +137,27 @@ impl Fields {
         &self.table.field(id).expr
     }
 
+    /// What `expr` is, if it only names a field.
+    pub fn definition<'a>(&'a self, expr: &'a Expr) -> &'a Expr {
+        match expr.kind {
+            Kind::Field(id) => self.definition(self.expr(id)),
+            _ => expr,
+        }
+    }
+
+    /// The Java pattern of a column's dates, where the scenario gives one.
+    pub fn date_pattern(&self, expr: &Expr) -> Option<&str> {
+        self.table.date_pattern(expr)
+    }
+
     /// Compiles an expression over these fields; `stream_name` names its own random sources.
     pub fn expression(&self, text: &str, stream_name: &str) -> Result<Expr, Fault> {
         Checker::of_template(&self.table, text, stream_name).check(&parse::expression(text)?)
+    }
+
+    /// The nodes of `expr` and of every field that it uses.
+    pub fn nodes<'a>(&'a self, expr: &'a Expr) -> impl Iterator<Item = &'a Expr> {
+        self.reached(expr).into_iter().map(|id| self.expr(id)).chain([expr]).flat_map(Expr::nodes)
     }
 
     /// Every field that `expr` uses, directly or through others, each once, the nearest first.
@@ -191,6 +211,17 @@ impl Table {
                 let message = format!("the file has {} columns named `{name}`", found.len());
                 Err(Fault::new(message, "give them different headers"))
             }
+        }
+    }
+
+    pub fn date_pattern(&self, expr: &Expr) -> Option<&str> {
+        let (name, pattern) = self.columns.dated.as_ref()?;
+        match expr.kind {
+            Kind::Field(id) => self.date_pattern(&self.field(id).expr),
+            Kind::Column(column) => {
+                (self.find(name, None) == Ok(FieldId(self.defined + column))).then_some(pattern)
+            }
+            _ => None,
         }
     }
 

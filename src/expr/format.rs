@@ -206,6 +206,7 @@ pub(super) fn read_number(text: &[u8]) -> Result<i64, Fault> {
     whole.and_then(|whole| whole.parse().ok()).ok_or_else(|| {
         let hint = match trimmed.parse::<f64>() {
             Ok(_) => "numbers are Java longs, with no fraction or exponent; or use it as text",
+            Err(_) if trimmed.is_empty() => "to take an empty value for 0, write concat('0', x)",
             Err(_) => "join text with concat, hash it with crc32, or read a date with millis",
         };
         Fault::new(format!("{} is not a whole number", quoted(text)), hint)

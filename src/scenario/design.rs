@@ -3,6 +3,7 @@
 use super::cluster::with_config;
 use super::node::{Node, Result};
 use super::splits::{read_splits, read_splits_file};
+use super::workload::read_value_size;
 use super::{Loader, unique_name};
 use crate::base::{Fault, limits};
 use crate::cluster::{ClusterSpec, TableDescriptor};
@@ -26,7 +27,7 @@ pub(super) fn read_designs(
             designs.iter().map(|design| &design.name),
         )?;
         let cluster = with_config(cluster.clone(), table)?;
-        let tables = read_tables(table, &workload.fields, loader)?;
+        let tables = read_tables(table, workload, loader)?;
         for (spec, node) in tables.iter().zip([table].into_iter().chain(table.list("index"))) {
             let cluster_config = root
                 .get("cluster")
@@ -85,12 +86,12 @@ fn compile(node: &Node, fields: &Fields, stream_name: &str) -> Result<KeySpec> {
 }
 
 /// The design's own table, then its indexes.
-fn read_tables(design: &Node, fields: &Fields, loader: &mut Loader) -> Result<Vec<TableSpec>> {
-    let mut tables = vec![read_table(design, "t", fields, loader)?];
+fn read_tables(design: &Node, workload: &Workload, loader: &mut Loader) -> Result<Vec<TableSpec>> {
+    let mut tables = vec![read_table(design, "t", workload, loader)?];
     for (number, index) in (1..).zip(design.list("index")) {
         index.within(limits::INDEXES, number)?;
         let name = index.get("name").map_or(format!("index{number}"), |name| name.text().into());
-        let table = read_table(index, &name, fields, loader)?;
+        let table = read_table(index, &name, workload, loader)?;
         if tables.iter().any(|other| other.descriptor.name == table.descriptor.name) {
             let message = format!("the design has two tables named `{}`", table.descriptor.name);
             return Err(index
@@ -104,13 +105,16 @@ fn read_tables(design: &Node, fields: &Fields, loader: &mut Loader) -> Result<Ve
     Ok(tables)
 }
 
-fn read_table(table: &Node, name: &str, fields: &Fields, loader: &mut Loader) -> Result<TableSpec> {
-    let mut key = compile(table.require("key", "\"{md5(id)}\"")?, fields, name)?;
+fn read_table(
+    table: &Node,
+    name: &str,
+    workload: &Workload,
+    loader: &mut Loader,
+) -> Result<TableSpec> {
+    let mut key = compile(table.require("key", "\"{md5(id)}\"")?, &workload.fields, name)?;
     let (mut descriptor, mut traps) = (TableDescriptor::new(name), Vec::new());
     let mut splits = Splits::Keys(Vec::new());
-    if let Some(node) = table.get("splits") {
-        splits = read_splits(node, &mut traps, loader)?;
-    } else if let Some(node) = table.get("create") {
+    if let Some(node) = table.get("create") {
         let create = node.with(read_create)?;
         (descriptor, traps) = (create.descriptor, create.traps);
         splits = Splits::Keys(match create.splits {
@@ -119,6 +123,15 @@ fn read_table(table: &Node, name: &str, fields: &Fields, loader: &mut Loader) ->
                 read_splits_file(node, &node.with(|_| path.text())?, &mut traps, loader)?
             }
         });
+    }
+    if let Some(node) = table.get("splits") {
+        if splits.regions() > 1 {
+            let name = &descriptor.name;
+            loader.notes.push(format!(
+                "The table `{name}` is split by `splits`, not as its `create` says."
+            ));
+        }
+        splits = read_splits(node, &mut traps, loader)?;
     }
     let buckets = |node: &Node| {
         node.number(
@@ -134,7 +147,8 @@ fn read_table(table: &Node, name: &str, fields: &Fields, loader: &mut Loader) ->
     }
     let traps =
         traps.into_iter().map(|trap| Trap { message: trap.message, fix: trap.hint }).collect();
-    Ok(TableSpec { descriptor, key, splits, traps })
+    let value_size = read_value_size(table)?.unwrap_or(workload.value_size);
+    Ok(TableSpec { descriptor, key, splits, value_size, traps })
 }
 
 fn read_create(text: &str) -> std::result::Result<Create, Fault> {

@@ -61,6 +61,8 @@ impl Override {
         }
         let are_rivals = |other: &str| {
             RIVALS.iter().any(|group| group.contains(&name) && group.contains(&other))
+                // The file's `splits` would win over those of the new statement.
+                || (name, other) == ("create", "splits")
         };
         children.retain(|child| child.name == name || !are_rivals(&child.name));
         if rest.is_empty() {

@@ -130,7 +130,7 @@ pub(super) fn read_table(source: &Source, layout: &Layout) -> Result<Rows, Diagn
         }
         lines.push(line);
     }
-    finish(source, Columns { names, values, binary: false }, lines)
+    finish(source, Columns { names, values, binary: false, dated: None }, lines)
 }
 
 /// After a space, the reader takes quotes for part of the value.
@@ -169,7 +169,11 @@ pub(super) fn read_keys(source: &Source) -> Result<Rows, Diagnostic> {
         keys.push(&unescape(text));
         lines.push(line);
     }
-    finish(source, Columns { names: vec!["key".into()], values: vec![keys], binary: true }, lines)
+    finish(
+        source,
+        Columns { names: vec!["key".into()], values: vec![keys], binary: true, dated: None },
+        lines,
+    )
 }
 
 fn finish(source: &Source, columns: Columns, lines: Vec<u32>) -> Result<Rows, Diagnostic> {

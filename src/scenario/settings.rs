@@ -31,13 +31,12 @@ macro_rules! settings {
 }
 
 /// A table may hold one of each group. `--set` drops the others; a file that has two is refused.
-pub(super) const RIVALS: [&[&str]; 7] = [
+pub(super) const RIVALS: [&[&str]; 6] = [
     &["duration", "writes"],
     &["rate", "phase", "time"],
     &["wave", "phase", "time"],
     &["start", "time"],
     &["file", "keys", "ycsb"],
-    &["splits", "create"],
     &["last", "latest"],
 ];
 
@@ -126,6 +125,7 @@ const DESIGN: &[Setting] = settings! {
 const INDEX: &[Setting] = settings! {
     "name": Text, "Names the index table.";
     "key": Text, "The template of its rowkey.";
+    "value_size": Size, "Bytes in each of its cells. Default the workload's.";
     "splits": Either(&[List, Table(SPLITS)]), "How the table is split when it is created.";
     "create": Text, "The table's `create` statement, as typed in the HBase shell.";
     "phoenix_salt": Number, "Phoenix's SALT_BUCKETS.";

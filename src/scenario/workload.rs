@@ -43,6 +43,8 @@ pub(super) fn read_workload(
         Some(Rows { columns, file }) => (columns, Some(file)),
         None => (Columns::default(), None),
     };
+    let text = |name| Some(table.get(name)?.text().to_owned());
+    let columns = Columns { dated: text("time").zip(text("time_format")), ..columns };
     let fields = compile_fields(table, ycsb.as_ref(), columns, seed)?;
     let pace = match table.get("time").zip(file.as_ref()) {
         Some((time, file)) => Pace::from_times(table, time, &fields, file, &mut loader.notes)?,
@@ -55,7 +57,6 @@ pub(super) fn read_workload(
     let rows = file.as_ref().map(|file| file.lines.len() as u64);
     let (writes, duration) = pace.length(table, rows.or(ycsb.as_ref().map(|ycsb| ycsb.writes)))?;
     let (value_size, cells) = ycsb.as_ref().map_or((100, 1), |ycsb| (ycsb.value_size, ycsb.cells));
-    let size = |node: &Node| node.within(limits::VALUE_SIZE, node.with(parse_size)?);
     let ratio = |node: &Node| {
         node.number(|ratio| ratio >= 1.0, "1 or more: 4 means a quarter the size on disk")
     };
@@ -67,7 +68,7 @@ pub(super) fn read_workload(
         duration,
         backfill: pace.backfill,
         start_ms: pace.start_ms,
-        value_size: table.read("value_size", size)?.unwrap_or(value_size) as u32,
+        value_size: read_value_size(table)?.unwrap_or(value_size as u32),
         cells: table.read("cells", |cells| cells.count(limits::CELLS))?.unwrap_or(cells) as u32,
         compression: table.read("compression", ratio)?.unwrap_or(1.0),
         burst: table.read("burst", |burst| burst.count(limits::BURST))?,
@@ -78,6 +79,10 @@ pub(super) fn read_workload(
         loader.notes.extend(ycsb.notes);
     }
     Ok(workload)
+}
+
+pub(super) fn read_value_size(table: &Node) -> Result<Option<u32>> {
+    table.read("value_size", |it| Ok(it.within(limits::VALUE_SIZE, it.with(parse_size)?)? as u32))
 }
 
 fn read_data(table: &Node, path: &Node, loader: &mut Loader) -> Result<Source> {

@@ -75,7 +75,13 @@ impl Session<Exact> {
                 servers: self.cluster.live_servers().len(),
                 ..self.cluster.spec.clone()
             },
-            tables: vec![TableSpec { descriptor, key, splits, traps: Vec::new() }],
+            tables: vec![TableSpec {
+                descriptor,
+                key,
+                splits,
+                value_size: workload.value_size,
+                traps: Vec::new(),
+            }],
             column,
             expect: Vec::new(),
         };

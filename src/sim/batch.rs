@@ -12,6 +12,7 @@ use crate::workload::{KeyMaker, Workload};
 
 pub(super) struct Batch<'a> {
     workload: &'a Workload,
+    design: &'a Design,
     pub first: u64,
     pub dues: Vec<Micros>,
     timestamps: Vec<i64>,
@@ -25,7 +26,7 @@ impl<'a> Batch<'a> {
         indexes: Range<u64>,
         maker: &mut KeyMaker,
         workload: &'a Workload,
-        design: &Design,
+        design: &'a Design,
     ) -> Result<Self, Diagnostic> {
         let records = workload.records(indexes.clone());
         let mut tables = Vec::with_capacity(design.tables.len());
@@ -39,6 +40,7 @@ impl<'a> Batch<'a> {
         let dues = indexes.clone().map(|index| workload.schedule.due(index)).collect();
         Ok(Self {
             workload,
+            design,
             first: indexes.start,
             dues,
             timestamps: records.now_ms,
@@ -75,7 +77,7 @@ impl<'a> Batch<'a> {
             qualifier: column.unwrap_or(NewCell::QUALIFIER),
             timestamp: self.timestamps[at],
             kind: CellKind::Put,
-            value: Value::Filler(workload.value_size),
+            value: Value::Filler(self.design.tables[table].value_size),
         };
         if table > 0 || workload.cells == 1 {
             return cluster.mutate(region, heads[at], rows.get(at), [cell]);

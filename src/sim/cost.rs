@@ -73,7 +73,7 @@ impl Volume {
             let length = CELL_OVERHEAD
                 + spec.descriptor.families[0].name.len()
                 + qualifier
-                + workload.value_size as usize;
+                + spec.value_size as usize;
             let heap = f64::from(cells) * heap_size(length + row) as f64;
             let bytes = writes * f64::from(cells) * (length + row) as f64 / workload.compression;
             if config.max_filesize < (length + row) as u64 {

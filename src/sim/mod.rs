@@ -13,6 +13,7 @@ mod read_tables;
 mod reads;
 mod recorder;
 mod recurrence;
+mod repeats;
 mod sampled;
 mod stretch;
 mod writer;
@@ -27,7 +28,7 @@ pub use read_positions::{ReadPosition, read_positions};
 
 use crate::base::Diagnostic;
 use crate::cluster::rows::Exact;
-use crate::cluster::server_name;
+use crate::cluster::{TableId, server_name};
 use crate::key::KeyRange;
 
 #[derive(Clone, Copy)]
@@ -71,12 +72,14 @@ pub fn run(
     })
 }
 
-/// The regions of a design's own table when it is created, in key order, each with its server.
+/// The regions of one of a design's tables when it is created, in key order, each with its server.
 pub fn start_placement(
     plan: &Plan,
     design: &Design,
+    table: TableId,
 ) -> Result<Vec<(KeyRange, String)>, Diagnostic> {
     let cluster = driver::start_cluster::<Exact>(plan, design)?;
-    let regions = cluster.tables[0].meta.regions().iter().map(|&region| &cluster.regions[region]);
+    let regions =
+        cluster.tables[table].meta.regions().iter().map(|&region| &cluster.regions[region]);
     Ok(regions.map(|region| (region.range.clone(), server_name(region.server))).collect())
 }

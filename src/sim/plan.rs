@@ -44,6 +44,8 @@ pub struct TableSpec {
     pub descriptor: TableDescriptor,
     pub key: KeySpec,
     pub splits: Splits,
+    /// Bytes in each cell: the workload's, unless an index has its own.
+    pub value_size: u32,
     /// Where HBase reads the `create` statement otherwise than it looks.
     pub traps: Vec<Trap>,
 }

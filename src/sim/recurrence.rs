@@ -6,6 +6,7 @@ use std::hash::BuildHasher;
 use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashMapExt};
 
+use super::repeats::{LARGER, Repeats};
 use crate::base::random::{spread, stream_id};
 use crate::base::{Diagnostic, parallel};
 use crate::cluster::rows::{Chance, Recurrence};
@@ -16,8 +17,6 @@ use crate::workload::{KeyMaker, KeySpec, Workload};
 const PILOT: u64 = 1 << 17;
 /// A key seen this often in the pilot has its chance from its count.
 const FREQUENT: u32 = 32;
-/// Fewer equal pairs than this among keys far apart are too few to measure by.
-const LEAST_PAIRS: f64 = 25.0;
 
 /// The recurrence of what a rowkey, or a rowkey and a qualifier, name together.
 pub(super) struct KeyModel<'a> {
@@ -107,35 +106,49 @@ impl<'a> KeyModel<'a> {
     /// Holds the draws still and lets time run, over spans of every length.
     fn measure_ticks(&mut self, stream: u64, threads: usize) -> Result<(), Diagnostic> {
         let writes = self.workload.writes;
-        let tally_all = |spans: Vec<u64>| {
-            let tallies = parallel::map(threads, spans, |span| {
-                let first = (writes - span) / 2;
-                let indexes = spread(stream, first..first + span, PILOT);
-                Ok((span, tally(&self.identities(&self.with_one_draw(&indexes))?)))
-            });
-            tallies.into_iter().collect::<Result<Vec<_>, Diagnostic>>()
+        let pilot = |span: u64, size: u64| {
+            let first = (writes - span) / 2;
+            let indexes = spread(stream, first..first + span, size);
+            Ok::<_, Diagnostic>(tally(&self.identities(&self.with_one_draw(&indexes))?))
         };
-        let ends = tally_all(vec![PILOT.min(writes), writes])?;
-        if ends.iter().all(|(_, counts)| counts.values().all(|&count| count == 1)) {
+        // Twice the usual size all but surely shows two of four billion hashes meeting.
+        let ends = vec![(PILOT.min(writes), PILOT), (writes, 2 * PILOT)];
+        let ends = parallel::map(threads, ends, |(span, size)| pilot(span, size));
+        let ends = ends.into_iter().collect::<Result<Vec<_>, _>>()?;
+        if ends.iter().all(|counts| counts.values().all(|&count| count == 1)) {
             return Ok(());
         }
         // A value that is as frequent in a short stretch as in the whole run never ticks on.
-        let is_steady = |(key, count): &(&u64, &u32)| {
-            let nearby = ends[0].1.get(key).copied().unwrap_or(0);
-            **count >= FREQUENT && nearby <= 2 * **count && **count <= 2 * nearby
-        };
-        let share = |(&key, &count): (&u64, &u32)| (key, f64::from(count) / ends[0].0 as f64);
-        let steady: HashMap<u64, f64> = ends[1].1.iter().filter(is_steady).map(share).collect();
-        let spans = std::iter::successors(Some(2), |span| Some(span * 4));
-        let mut most = 1.0;
-        let points = tally_all(spans.take_while(|&span| span < writes).chain([writes]).collect())?;
-        let points = points.into_iter().map(|(span, counts)| {
-            let ticking = counts.iter().filter(|(key, _)| !steady.contains_key(key));
-            // A thin sample of a long span misses short ticks, which a shorter span has shown.
-            most = writes_per_value(ticking.map(|(_, &count)| count), span).max(most);
-            (span as f64, most)
+        let [near, far] = [PILOT, 2 * PILOT].map(|size| size.min(writes) as f64);
+        let steady = ends[1].iter().filter_map(|(&key, &count)| {
+            let share = f64::from(count) / far;
+            let nearby = f64::from(ends[0].get(&key).copied().unwrap_or(0)) / near;
+            let is_steady =
+                share * near >= FREQUENT.into() && (share / 2.0..=2.0 * share).contains(&nearby);
+            is_steady.then_some((key, share))
         });
-        self.recurrence = Recurrence { writes_per_tick: points.collect() };
+        let steady: HashMap<u64, f64> = steady.collect();
+        let repeats = |span, size| {
+            let counts = pilot(span, size)?;
+            let ticking = counts.iter().filter(|(key, _)| !steady.contains_key(key));
+            Ok::<_, Diagnostic>(Repeats::of(ticking.map(|(_, &count)| count), span, size))
+        };
+        let spans = std::iter::successors(Some(2), |span| Some(span * 4));
+        let spans: Vec<u64> = spans.take_while(|&span| span < writes).chain([writes]).collect();
+        let measured = parallel::map(threads, spans.clone(), |span| match repeats(span, PILOT)? {
+            first if first.needs_more() => repeats(span, LARGER * PILOT),
+            first => Ok(first),
+        });
+        let (mut points, mut most) = (Vec::new(), 1.0);
+        for (span, repeats) in spans.into_iter().zip(measured) {
+            // A thin sample of a long span misses short ticks, which a shorter span has shown.
+            let (writes_per_value, error) = repeats?.writes_per_value();
+            if writes_per_value - 2.0 * error > most {
+                most = writes_per_value;
+            }
+            points.push((span as f64, most));
+        }
+        self.recurrence = Recurrence { writes_per_tick: points };
         self.steady = steady;
         Ok(())
     }
@@ -197,17 +210,4 @@ fn tally(identities: &[u64]) -> HashMap<u64, u32> {
     let mut counts = HashMap::with_capacity(identities.len());
     identities.iter().for_each(|&identity| *counts.entry(identity).or_default() += 1);
     counts
-}
-
-/// The mean number of writes to a value in `span` writes, from the counts in a pilot of them. The
-/// values that the pilot missed follow from those that it saw once and twice (Chao's estimator).
-fn writes_per_value(counts: impl Iterator<Item = u32> + Clone, span: u64) -> f64 {
-    let seen = |times| counts.clone().filter(|&count| count == times).count() as f64;
-    let (once, twice) = (seen(1), Some(seen(2)).filter(|&it| it >= LEAST_PAIRS).unwrap_or(0.0));
-    let share = PILOT.min(span) as f64 / span as f64;
-    let missed = match once > 0.0 && share < 1.0 {
-        true => once * once / (2.0 * twice + once * share / (1.0 - share)),
-        false => 0.0,
-    };
-    f64::from(counts.clone().sum::<u32>()) / share / (counts.count() as f64 + missed).max(1.0)
 }

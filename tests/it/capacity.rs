@@ -37,7 +37,7 @@ fn more_servers_help_only_a_key_that_spreads() {
 fn queue_by_queue(settings: &str) -> Vec<f64> {
     let plan = plan(settings);
     let (design, workload) = (&plan.designs[0], &plan.workload);
-    let placement = sim::start_placement(&plan, design).unwrap();
+    let placement = sim::start_placement(&plan, design, 0).unwrap();
     let keys =
         KeyMaker::new(workload).rowkeys_at(&design.tables[0].key, 0..workload.writes).unwrap();
     let mut queues = vec![(VecDeque::new(), 0); design.cluster.servers];

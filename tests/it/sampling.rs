@@ -3,7 +3,7 @@
 use regionsim::sim::Mode;
 use regionsim::study::{DesignResult, StepResult, Verdict};
 
-use crate::cases::run;
+use crate::cases::{assert_near, run};
 
 const HEX: &str = "splits = { algo = 'HexStringSplit', regions = 16 }";
 const SALTS: &str = "splits = { sample = 16_000, regions = 16 }";
@@ -92,4 +92,29 @@ fn a_salt_that_rotates_every_second_is_hot_for_a_month() {
     let design = &run(&settings, None).results.designs[0];
     assert_eq!((design.mode, design.verdict), (Mode::Sampled, Some(Verdict::Hot)));
     assert!(design.effective_servers < 1.05, "{}", design.effective_servers);
+}
+
+#[test]
+fn rows_that_gather_an_hour_of_a_million_series_are_counted() {
+    let series =
+        "duration = '7d'\nrate = 100_000\nkey = '{int(id % 1000000)}{int(now_s() / 3600)}'";
+    assert_near(run(series, None).results.designs[0].rows as f64, 1e6 * 168.0, 0.05);
+}
+
+#[test]
+fn a_short_hash_loses_the_rows_that_the_birthday_problem_says() {
+    // Writes for a quarter of the hashes fill 1 - e^-0.25 of them, which is 88.5% of the writes.
+    let design =
+        &run("writes = 1_073_741_824\nkey = '{int(murmur3(sha1(id)))}'", None).results.designs[0];
+    assert_near(design.rows as f64, 0.885 * 1_073_741_824.0, 0.04);
+}
+
+#[test]
+fn an_index_with_empty_values_holds_only_its_keys() {
+    let index = "value_size = 1000\nkey = '{long(id)}'\n[[design.index]]\nkey = '{long(id)}'\nvalue_size = 0";
+    for mode in [Mode::Exact, Mode::Sampled] {
+        let design = run(index, Some(mode)).results.designs.remove(0);
+        let [own, index] = [0, 1].map(|table| design.regions[table].bytes as f64 / 100_000.0);
+        assert_near(own - index, 1_000.0, 0.02);
+    }
 }

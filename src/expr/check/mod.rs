@@ -198,7 +198,21 @@ impl<'a> Checker<'a> {
             }
             _ => {}
         }
-        self.node(Kind::Call(function, checked), span)
+        self.applied(function, checked, span)
+    }
+
+    fn applied(
+        &self,
+        function: Function,
+        mut arguments: Vec<Expr>,
+        span: Range<usize>,
+    ) -> Result<Expr, Fault> {
+        if let (Function::Millis, [text]) = (function, &arguments[..])
+            && let Some(pattern) = self.table.date_pattern(text)
+        {
+            arguments.push(self.node(Kind::Constant(Value::Text(pattern.into())), span.clone())?);
+        }
+        self.node(Kind::Call(function, arguments), span)
     }
 
     fn argument(&mut self, syntax: &Syntax, parameter: Parameter) -> Result<Expr, Fault> {
@@ -231,7 +245,7 @@ impl<'a> Checker<'a> {
             }
             _ => return Ok(expr),
         };
-        self.node(Kind::Call(conversion, vec![expr]), span)
+        self.applied(conversion, vec![expr], span)
     }
 }
 

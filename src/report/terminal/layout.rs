@@ -53,9 +53,11 @@ pub fn right(styled: &str, columns: usize) -> String {
 /// A user's text, made safe, after `label`; further lines stand under the first.
 pub fn paragraph(label: &str, text: &str, style: Style) -> String {
     let (text, indent) = (printable(text), " ".repeat(width(label)));
-    // Code that fits on a line stays on one, so that it can be pasted.
+    // Code that fits on a line stays on one, so that it can be pasted; a setting, even if it does not.
+    let is_setting = |code: &str| code.starts_with("key = ") || code.starts_with("splits = ");
+    let has_setting = code_spans(&text).iter().any(|span| span.1.is_some_and(is_setting));
     let joined = code_spans(&text).into_iter().map(|(prose, code)| match code {
-        Some(code) if indent.len() + code.width() + 3 <= WIDTH => {
+        Some(code) if is_setting(code) || indent.len() + code.width() + 3 <= WIDTH => {
             format!("{prose}`{}`", code.replace(' ', NO_BREAK))
         }
         Some(code) => format!("{prose}`{code}`"),
@@ -63,6 +65,7 @@ pub fn paragraph(label: &str, text: &str, style: Style) -> String {
     });
     let text: String = joined.collect();
     let options = textwrap::Options::new(WIDTH - indent.len())
+        .break_words(!has_setting)
         .word_separator(textwrap::WordSeparator::AsciiSpace)
         .word_splitter(textwrap::WordSplitter::NoHyphenation);
     let labels = [label].into_iter().chain(std::iter::repeat(indent.as_str()));

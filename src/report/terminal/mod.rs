@@ -108,7 +108,7 @@ fn reads(design: &DesignResult) -> String {
     let verdict = |it: &ReadResult| paint(verdict_style(it.verdict), words::verdict(it.verdict));
     let figures = comparison::read_figures(design).into_iter();
     let mut columns: Vec<_> = figures.map(|it| Column::figures(it.title, it.values)).collect();
-    columns.push(Column::text("verdict", design.reads.iter().map(verdict)));
+    columns.push(Column::text("load", design.reads.iter().map(verdict)));
     table(&Column::text("read", design.reads.iter().map(|it| fit(&it.name, 25, 0))), &columns)
 }
 

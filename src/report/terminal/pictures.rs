@@ -58,7 +58,12 @@ fn key_labels(heatmap: &Heatmap) -> Vec<String> {
     let is_hidden = to_string_binary(&keys[0][..common]).len() + 4 > LABEL;
     let skipped =
         if is_hidden && keys[0] != keys[BANDS - 1] { common.saturating_sub(2) } else { 0 };
-    let label = |key: &&[u8]| match to_string_binary(&key[skipped..]) {
+    // A number in bytes starts with zeros, each of which takes four columns.
+    let unpadded = |key: &[u8]| match key.iter().take_while(|&&byte| byte == 0).count() {
+        zeros @ 2.. => format!("{zeros}×\\x00 {}", to_string_binary(&key[zeros..])),
+        _ => to_string_binary(key),
+    };
+    let label = |key: &&[u8]| match unpadded(&key[skipped..]) {
         _ if key.is_empty() => paint(DIM, "(first)"),
         rest if skipped > 0 => fit(&format!("…{rest}"), LABEL, 0),
         whole => fit(&whole, LABEL, 0),

@@ -28,7 +28,7 @@ use crate::base::Diagnostic;
 use crate::sim::{Design, Outcome, Plan};
 
 /// Every code that a finding can have.
-pub const FINDING_CODES: [&str; 21] = [
+pub const FINDING_CODES: [&str; 23] = [
     "monotonic-key",
     "rotating-salt",
     "too-few-buckets",
@@ -43,12 +43,14 @@ pub const FINDING_CODES: [&str; 21] = [
     "hot-index",
     "unsplittable",
     "overwrites",
+    "wide-row",
     "long-key",
     "empty-regions",
     "small-flushes",
     "saturated",
     "scan-fan-out",
     "full-scan",
+    "ambiguous-prefix",
     "ddl-trap",
 ];
 
@@ -75,6 +77,7 @@ pub(super) fn find(
             if has("cold-start") || has("hot-index") { None } else { layout::warm_up(table)? },
             if has("negative-salt") { None } else { salt::harmless_negatives(table) },
             salt::random_salt(table),
+            storage::wide_row(table),
             storage::long_key(table)?,
             storage::empty_regions(table),
         ];

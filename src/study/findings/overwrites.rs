@@ -21,10 +21,11 @@ const SEARCH: u64 = 1 << 15;
 type Pair = [u64; 2];
 
 pub fn overwrites(table: &Evidence) -> Result<Option<Finding>, Diagnostic> {
-    let crowded = crowded_out(table);
+    let counted = lost_writes(table);
+    let crowded = crowded_out(table, counted.unwrap_or(0));
     // A sample cannot see two of a billion ids meet.
     let unseen = crowded.filter(|_| table.outcome.mode == Mode::Sampled);
-    let Some(lost) = lost_writes(table).max(unseen) else { return Ok(None) };
+    let Some(lost) = unseen.or(counted) else { return Ok(None) };
     let (count, sent) = (table.affordable(SEARCH)?, table.sent());
     let first = sent.saturating_sub(count) / 2;
     let (mut is_seen, counts) = (false, counts(table, lost));

@@ -1,25 +1,40 @@
-//! Reads that a design makes dear.
+//! Reads that a design makes dear, or wrong.
 
 use super::Evidence;
-use super::wording::names;
+use super::wording::{self, names};
 use crate::base::text::{counted, grouped};
 use crate::expr::{FieldId, Fields};
 use crate::sim::ReadOutcome;
 use crate::study::Finding;
 use crate::workload::{Access, Read};
 
-/// Reading a salt's whole bucket is as bad as a full scan from this many rows for each one wanted.
+/// Reading a whole bucket is as bad as a full scan from this many rows for each one wanted.
 const WASTEFUL_ROWS: f64 = 100.0;
 
 pub fn of_reads(table: &Evidence) -> impl Iterator<Item = Finding> {
     let (reads, fields) = (&table.plan.workload.reads, table.fields());
-    reads.iter().zip(&table.outcome.reads.each).filter_map(move |(read, measured)| {
-        full_scan(read, measured, fields).or_else(|| fan_out(read, measured, fields))
+    reads.iter().zip(&table.outcome.reads.each).flat_map(move |(read, measured)| {
+        let cost = full_scan(read, measured, fields).or_else(|| fan_out(read, measured, fields));
+        ambiguous_prefix(read, measured).into_iter().chain(cost)
     })
 }
 
 fn spelled(fields: &Fields, ids: impl Iterator<Item = FieldId>, separator: &str) -> String {
     ids.map(|id| fields.spelling(id)).collect::<Vec<_>>().join(separator)
+}
+
+fn ambiguous_prefix(read: &Read, measured: &ReadOutcome) -> Option<Finding> {
+    let (piece, [outer, inner]) = measured.cost.overlap.as_ref()?;
+    let message = format!(
+        "The read \"{}\" meets rows that belong to other requests, since nothing marks where \
+         `{}` ends. The scan from {} also covers {}.",
+        read.name,
+        piece.trim_matches('`'),
+        wording::key(outer),
+        wording::key(inner),
+    );
+    let fix = "Pad that part to a fixed width, or follow it with a separator that no value holds.";
+    Some(Finding::problem("ambiguous-prefix", message, fix.into()))
 }
 
 fn full_scan(read: &Read, measured: &ReadOutcome, fields: &Fields) -> Option<Finding> {
@@ -28,9 +43,7 @@ fn full_scan(read: &Read, measured: &ReadOutcome, fields: &Fields) -> Option<Fin
         // A reader who names no field wants the whole table.
         _ if read.by.is_empty() && range.is_none() => return None,
         Access::FullScan => "the whole table",
-        _ if cost.knows_only_salt && cost.rows_read_per_row() >= WASTEFUL_ROWS => {
-            "a whole salt bucket"
-        }
+        _ if cost.knows_only_salt && cost.rows_read_per_row() >= WASTEFUL_ROWS => "a whole bucket",
         _ => return None,
     };
     let cause = match &cost.obstacle {

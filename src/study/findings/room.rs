@@ -12,21 +12,21 @@ fn varying_parts<'a>(table: &Evidence<'a>) -> impl Iterator<Item = &'a Expr> {
     parts.filter_map(Part::expr).filter(|expr| !expr.depends.is_constant())
 }
 
-/// How many of the rows must be expected to share a key, if it has room for only so many values.
-pub fn crowded_out(table: &Evidence) -> Option<u64> {
+/// How many writes must be expected to be lost, if the key has room for only so many values and
+/// `counted` are known to be.
+pub fn crowded_out(table: &Evidence, counted: u64) -> Option<u64> {
     let (fields, rows) = (table.fields(), table.outcome.rows as f64);
     let room = varying_parts(table).map(|part| Some(most_values(fields, part)? as f64));
     let room: f64 = room.product::<Option<_>>()?;
     let is_hash = |node: &Expr| matches!(node.kind, Kind::Call(it, _) if it.is_digest() || it == Function::Murmur3 || it == Function::Crc32);
-    let is_hashed = |part: &Expr| {
-        let exprs = fields.reached(part).into_iter().map(|id| fields.expr(id));
-        exprs.chain([part]).flat_map(Expr::nodes).any(is_hash)
-    };
+    let is_hashed = |part: &Expr| fields.nodes(part).any(is_hash);
     // Hashes meet long before they run out; a number only when it wraps.
-    let filled =
-        if varying_parts(table).all(is_hashed) { -room * libm::expm1(-rows / room) } else { room };
+    let are_hashes = varying_parts(table).all(is_hashed);
+    let filled = if are_hashes { -room * libm::expm1(-rows / room) } else { room };
     let lost = (rows - filled).round() as u64;
-    (lost >= SURE && !dropped_fields(table).is_empty()).then_some(lost)
+    // The hashes that were counted as meeting may be these very ones.
+    let all = if are_hashes { lost.max(counted) } else { lost + counted };
+    (lost >= SURE && !dropped_fields(table).is_empty()).then_some(all)
 }
 
 /// The most values that a part can take, where a remainder, a slice or a width limits them.

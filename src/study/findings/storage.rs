@@ -4,13 +4,16 @@ use super::scene::Scene;
 use super::{Evidence, wording};
 use crate::base::Diagnostic;
 use crate::base::text::{counted, grouped, percent};
-use crate::base::units::{SECOND, format_duration, format_size};
+use crate::base::units::{GIB, SECOND, format_duration, format_size};
 use crate::cluster::{FlushCause, Restriction, ServerState, SplitObstacle, server_name};
 use crate::key::KeyRange;
 use crate::sim::FinalRegion;
 use crate::study::{Finding, Severity};
 
 const LONG_KEY: usize = 100;
+/// The default of `hbase.table.max.rowsize`. A tenth of it is worth a note.
+const MAX_ROW_SIZE: u64 = GIB;
+const NARROWER_ROWS: &str = "Move part of the qualifier into the rowkey, such as a day or a bucket, or keep fewer VERSIONS.";
 
 /// The obstacle of a region that is still past its limit, and that limit.
 fn obstacle(region: &FinalRegion) -> Option<(&SplitObstacle, u64)> {
@@ -45,7 +48,7 @@ pub fn unsplittable(table: &Evidence) -> Option<Finding> {
         }
         SplitObstacle::NoMiddleRow { .. } => (
             "One row holds half of its largest file or more, and a row is never split.".to_owned(),
-            "Move part of the qualifier into the rowkey, such as a day or a bucket, or keep fewer VERSIONS.",
+            NARROWER_ROWS,
         ),
         SplitObstacle::RegionLimit { .. } => (
             format!(
@@ -69,6 +72,27 @@ pub fn unsplittable(table: &Evidence) -> Option<Finding> {
     Some(Finding::problem("unsplittable", message, fix.into()).located(table.throughout(range)))
 }
 
+/// By the region whose rows are largest on average, so the largest row is at least this.
+pub fn wide_row(table: &Evidence) -> Option<Finding> {
+    let can_grow =
+        table.cell_specs().count() > 1 || table.spec().descriptor.families[0].versions > 1;
+    let size =
+        |it: &FinalRegion| (it.bytes as f64 * table.plan.workload.compression) as u64 / it.rows;
+    let written = table.final_regions().iter().filter(|it| can_grow && it.rows > 0);
+    let region = written.max_by_key(|it| size(it)).filter(|it| size(it) > MAX_ROW_SIZE / 10)?;
+    let range = table.range(region.id);
+    let message = format!(
+        "A row of the region {} holds {} on average. HBase refuses a get of a whole row over {} \
+         (`hbase.table.max.rowsize`), and never splits a row.",
+        wording::range(range),
+        format_size(size(region)),
+        format_size(MAX_ROW_SIZE),
+    );
+    let severity = if size(region) > MAX_ROW_SIZE { Severity::Problem } else { Severity::Note };
+    let finding = Finding::note("wide-row", message, NARROWER_ROWS.into());
+    Some(Finding { severity, ..finding }.located(table.throughout(range)))
+}
+
 pub fn long_key(table: &Evidence) -> Result<Option<Finding>, Diagnostic> {
     let indexes = table.sample(0..table.sent(), 256);
     let mean = |total: usize| total.div_ceil(indexes.len().max(1));
@@ -86,7 +110,7 @@ pub fn long_key(table: &Evidence) -> Result<Option<Finding>, Diagnostic> {
         grouped(length as u64),
         grouped(longest as u64),
         wording::part(table, part),
-        counted(table.plan.workload.value_size.into(), "byte"),
+        counted(table.spec().value_size.into(), "byte"),
     );
     let fix = "Shorten that part: an id in place of a name, `long(x)` for a number, or the 16 \
                bytes of `unhex(md5(x))` for a long text that no read scans by.";

@@ -10,7 +10,6 @@ use std::ops::Range;
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
 
-use super::moment::rank;
 use super::{Access, Moment, Requests, Scan, is_salt};
 use crate::base::Diagnostic;
 use crate::base::random::spread;
@@ -38,6 +37,9 @@ pub struct ReadCost {
     pub knows_only_salt: bool,
     /// The piece at which the reader has to give up, and the fields that it lacks for it.
     pub obstacle: Option<(String, Vec<FieldId>)>,
+    /// Where nothing ends the last piece that the reader knows: that piece, the start of one
+    /// reader's scan, and the start of another's that lies inside it.
+    pub overlap: Option<(String, [Vec<u8>; 2])>,
 }
 
 impl ReadCost {
@@ -90,7 +92,12 @@ impl Moment<'_> {
             fanning: layout.fanning.iter().copied().map(text).collect(),
             knows_only_salt: layout.narrowing.iter().all(|piece| is_salt(plan.workload, piece)),
             obstacle: layout.obstacle.map(|piece| (text(piece), plan.lacking(piece))),
+            overlap: self.last_known().map(text).zip(overlap(&requests)),
         })
+    }
+
+    fn last_known(&self) -> Option<&Expr> {
+        self.layout.narrowing.iter().copied().rfind(|piece| self.plan.known.contains(piece))
     }
 
     fn totals(&self, rows: &Rows, requests: &Requests) -> Result<(f64, f64), Diagnostic> {
@@ -147,10 +154,10 @@ impl Moment<'_> {
             }
         }
         if let (Some(variable), Some((low, high))) = (plan.variable(), self.range()) {
-            let range = rank(low)..=rank(high);
+            let range = plan.rank(low)..=plan.rank(high);
             for (group, value) in groups.iter_mut().zip(maker.values(plan.key, variable, records)?)
             {
-                group.1 = range.contains(&rank(&value));
+                group.1 = range.contains(&plan.rank(&value));
             }
         }
         Ok(groups)
@@ -197,6 +204,14 @@ impl Moment<'_> {
         }
         Ok(rows)
     }
+}
+
+fn overlap(requests: &Requests) -> Option<[Vec<u8>; 2]> {
+    let firsts = (0..requests.records.len()).filter_map(|request| requests.scans(request).next());
+    let mut ranges: Vec<KeyRange> = firsts.map(|scan| scan.range).collect();
+    ranges.sort_unstable_by(|a, b| a.start.cmp(&b.start));
+    let is_inside = |[a, b]: &&[KeyRange; 2]| a.start != b.start && a.contains(&b.start);
+    ranges.array_windows().find(is_inside).map(|pair| pair.clone().map(|range| range.start))
 }
 
 /// The rows read and returned in all, where each scan stops at `latest` matches, but not before

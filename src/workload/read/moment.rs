@@ -7,7 +7,7 @@ use super::{Access, Extent, Pick, ReadPlan, Scan};
 use crate::base::Diagnostic;
 use crate::base::random::{below, draw, fraction, spread, stream_id};
 use crate::base::units::Micros;
-use crate::expr::{Expr, Records, Value, Zipf, parse_millis};
+use crate::expr::{Expr, Records, Value, Zipf};
 use crate::workload::KeyMaker;
 
 /// The ends of a range are those of this many of its writes, the first and the last among them.
@@ -18,7 +18,7 @@ pub struct Moment<'a> {
     /// The writes that have not expired, and those of them that a range goes back over.
     pub(super) live: Range<u64>,
     pub(super) window: Range<u64>,
-    /// The values of the range's field in the window, sorted by [`rank`].
+    /// The values of the range's field in the window, sorted by [`ReadPlan::rank`].
     pub(super) values: Vec<Value>,
     pub(super) layout: Layout<'a>,
     pub(super) stream: u64,
@@ -53,7 +53,7 @@ impl<'a> Moment<'a> {
             writes.extend([window.start, position - 1]);
             values =
                 KeyMaker::new(workload).values(plan.key, variable, &workload.records(writes))?;
-            values.sort_by_cached_key(rank);
+            values.sort_by_cached_key(|value| plan.rank(value));
         }
         let stretch = match &values[..] {
             [low @ Value::Int(_), .., high] => vec![low.clone(), high.clone()],
@@ -121,11 +121,4 @@ impl Requests<'_> {
         let patterns = self.moment.layout.patterns.iter();
         patterns.map(move |pattern| pattern.scan(|piece| &self.known[piece][request], is_latest))
     }
-}
-
-/// What a range goes by: text that is a number or a date counts as that.
-pub(super) fn rank(value: &Value) -> Value {
-    let Value::Text(text) = value else { return value.clone() };
-    let number = text.trim().parse().ok().or_else(|| parse_millis(text, None).ok());
-    number.map_or_else(|| value.clone(), Value::Int)
 }

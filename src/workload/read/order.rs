@@ -123,6 +123,7 @@ fn step<'a>(node: &'a Expr, fields: &'a Fields) -> Option<(&'a Expr, Option<Guar
             _ => return None,
         },
         [only] => (only, None),
+        [a, b] if is_rounded_down(node, a, b, fields) => return Some((a, None)),
         [a, b] if b.depends.is_constant() => (a, Some(b)),
         [a, b] if a.depends.is_constant() => (b, Some(a)),
         _ => return None,
@@ -146,6 +147,17 @@ fn step<'a>(node: &'a Expr, fields: &'a Fields) -> Option<(&'a Expr, Option<Guar
     Some((inner, guard))
 }
 
+/// Whether `node` is `x - x % n`, as OpenTSDB takes the hour of a time.
+fn is_rounded_down(node: &Expr, x: &Expr, rest: &Expr, fields: &Fields) -> bool {
+    match (&node.kind, &fields.definition(rest).kind) {
+        (
+            Kind::Binary(Operator::Subtract, ..),
+            rest @ (Kind::Binary(Operator::Remainder, ..) | Kind::Call(Function::FloorMod, _)),
+        ) => matches!(rest.children()[..], [of, n] if of == x && n.depends.is_constant()),
+        _ => false,
+    }
+}
+
 fn constant_value(constant: &Expr, fields: &Fields) -> Option<Value> {
     substituted(&mut Evaluator::new(fields), constant, &[])?.pop()
 }
@@ -154,6 +166,7 @@ fn constant_value(constant: &Expr, fields: &Fields) -> Option<Value> {
 fn operator_guard(operator: Operator, constant: i128, varies_left: bool) -> Option<Option<Guard>> {
     let line = |factor, term| Some(Guard::Wraps { factor, term });
     let flips_all_or_sign = [-1, i64::MIN.into(), i64::MAX.into()].contains(&constant);
+    let clears_low_bits = constant < 0 && constant.unsigned_abs().is_power_of_two();
     Some(match (operator, varies_left) {
         (Operator::Add, _) => line(1, constant),
         (Operator::Subtract, true) => line(1, -constant),
@@ -162,6 +175,7 @@ fn operator_guard(operator: Operator, constant: i128, varies_left: bool) -> Opti
         (Operator::ShiftLeft, true) => line(1 << (constant & 63), 0),
         (Operator::Divide | Operator::ShiftRight, true) => None,
         (Operator::UnsignedShiftRight, true) => Some(Guard::Above(64)),
+        (Operator::And, _) if clears_low_bits => None,
         (Operator::Xor, _) if flips_all_or_sign => Some(Guard::Above(64)),
         _ => return None,
     })

@@ -55,6 +55,8 @@ enum Tail {
     Anything,
     /// The bytes for the range's lowest value and for its highest, which may sort either way.
     Between([Vec<u8>; 2]),
+    /// The same, where other parts of the range lie among these rows, so the newest may be anywhere.
+    Among([Vec<u8>; 2]),
 }
 
 #[derive(Clone)]
@@ -77,14 +79,19 @@ impl Pattern {
         match &self.tail {
             Tail::Nothing => whole(KeyRange::of_row(&prefix)),
             Tail::Anything => whole(KeyRange::with_prefix(&prefix)),
-            Tail::Between(ends) => {
-                let [low, high] = ends.each_ref().map(|end| [&prefix[..], end].concat());
-                let end = KeyRange::with_prefix((&low).max(&high)).end;
-                let range = KeyRange::new((&low).min(&high).clone(), end);
-                Scan { range, is_reversed: low < high, newest: is_latest.then_some(high) }
+            Tail::Between(ends) | Tail::Among(ends) => {
+                let ends = ends.each_ref().map(|end| [&prefix[..], end].concat());
+                let (range, [low, high]) = (spanned(&ends), ends);
+                let stops_early = is_latest && matches!(self.tail, Tail::Between(_));
+                Scan { range, is_reversed: low < high, newest: stops_early.then_some(high) }
             }
         }
     }
+}
+
+/// The keys from those that start with one end to those that start with the other.
+fn spanned([a, b]: &[Vec<u8>; 2]) -> KeyRange {
+    KeyRange::new(a.min(b).clone(), KeyRange::with_prefix(a.max(b)).end)
 }
 
 /// The narrowest scans that a reader can make.
@@ -209,8 +216,15 @@ fn ranges(
     let Role::Ordered(first) = &pieces[0].1 else { return None };
     let mut patterns = Vec::new();
     for group in branches.chunk_by(|a, b| a.1 == b.1) {
-        for stretch in first.cut(evaluator, &group[0].1, false, MAX_STRETCHES)? {
-            patterns.extend(closed(group, Tail::Between(ends(evaluator, pieces, &stretch)?)));
+        let stretches = first.cut(evaluator, &group[0].1, false, MAX_STRETCHES)?;
+        let all = stretches.iter().map(|stretch| ends(evaluator, pieces, stretch));
+        let all = all.collect::<Option<Vec<_>>>()?;
+        for own in &all {
+            let range = spanned(own);
+            let meets = |it: &KeyRange| it.ends_after(&range.start) && range.ends_after(&it.start);
+            let is_alone = all.iter().map(spanned).filter(meets).count() == 1;
+            let tail = if is_alone { Tail::Between } else { Tail::Among };
+            patterns.extend(closed(group, tail(own.clone())));
         }
     }
     (patterns.len() <= MAX_SCANS).then_some(patterns)

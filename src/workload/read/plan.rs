@@ -5,7 +5,7 @@ use super::salt::salt_values;
 use super::{Moment, Read};
 use crate::base::Diagnostic;
 use crate::base::units::Micros;
-use crate::expr::{Expr, FieldId, Fields, Function, Kind, Part, Value};
+use crate::expr::{Expr, FieldId, Fields, Function, Kind, Part, Value, parse_millis};
 use crate::workload::{KeySpec, Workload};
 
 pub(super) enum Role {
@@ -30,6 +30,8 @@ pub struct ReadPlan<'a> {
     /// That piece, unless the key ends first.
     pub(super) obstacle: Option<Expr>,
     knowledge: Knowledge<'a>,
+    /// By which the range's field is read, if it is a date in text.
+    date_pattern: Option<&'a str>,
 }
 
 impl<'a> ReadPlan<'a> {
@@ -41,7 +43,18 @@ impl<'a> ReadPlan<'a> {
     ) -> Self {
         let knowledge = Knowledge::of(&workload.fields, &read.by);
         let (pieces, known) = Default::default();
-        let mut plan = Self { workload, read, key, ttl, pieces, known, obstacle: None, knowledge };
+        let mut plan = Self {
+            workload,
+            read,
+            key,
+            ttl,
+            pieces,
+            known,
+            obstacle: None,
+            knowledge,
+            date_pattern: None,
+        };
+        plan.date_pattern = plan.variable().and_then(|it| date_pattern(&workload.fields, key, it));
         let mut waiting: Vec<Expr> = key.template.parts().iter().rev().map(Part::to_expr).collect();
         while let Some(piece) = waiting.pop() {
             if let Some(parts) = plan.parts_of(&piece) {
@@ -86,6 +99,14 @@ impl<'a> ReadPlan<'a> {
         self.read.range.map(|(id, _)| self.workload.fields.expr(id))
     }
 
+    /// What a range goes by: text that is a date or a number counts as that.
+    pub(super) fn rank(&self, value: &Value) -> Value {
+        let Value::Text(text) = value else { return value.clone() };
+        let number = text.trim().parse().ok().filter(|_| self.date_pattern.is_none());
+        let number = number.or_else(|| parse_millis(text, self.date_pattern).ok());
+        number.map_or_else(|| value.clone(), Value::Int)
+    }
+
     fn role(&mut self, piece: &Expr) -> Option<Role> {
         let bytes = |values: Vec<Value>| -> Vec<_> {
             values.iter().map(|value| value.bytes().into_owned()).collect()
@@ -100,6 +121,17 @@ impl<'a> ReadPlan<'a> {
         let salt = || salt_values(self.workload, piece).map(bytes).map(Role::Salt);
         ordered.map(|it| Role::Ordered(it.into())).or_else(salt)
     }
+}
+
+/// The pattern with which the key reads `variable`, or else that of its column.
+fn date_pattern<'a>(fields: &'a Fields, key: &'a KeySpec, variable: &Expr) -> Option<&'a str> {
+    let in_key = fields.nodes(key.template.expr()).find_map(|node| match &node.kind {
+        Kind::Call(Function::Millis, of) if fields.definition(&of[0]) == variable => {
+            of.get(1)?.as_text()
+        }
+        _ => None,
+    });
+    in_key.or(fields.date_pattern(variable))
 }
 
 /// What follows from the `by` fields.

@@ -104,17 +104,17 @@ impl Salts<'_> {
                     None if *start < 0 => (start.checked_neg()?, -start),
                     _ => return None,
                 };
-                let of = self.definition(of);
+                let of = self.workload.fields.definition(of);
                 let fits = reach as usize <= of.max_bytes;
                 match &of.kind {
                     Kind::Call(function, _) if function.is_digest() && fits => {
                         spellings(16, width as usize)
                     }
-                    Kind::Call(Unhex, _) if width == 1 && fits && self.is_hashed(&of) => {
+                    Kind::Call(Unhex, _) if width == 1 && fits && self.is_hashed(of) => {
                         Some(bytes())
                     }
                     Kind::Call(Reverse, text) if *start >= 0 => self.digits(&text[0], width, reach),
-                    _ if *start < 0 => self.digits(&of, width, reach),
+                    _ if *start < 0 => self.digits(of, width, reach),
                     _ => None,
                 }
             }
@@ -124,29 +124,20 @@ impl Salts<'_> {
 
     /// The values of `width` of the last `reach` digits of a number.
     fn digits(&mut self, text: &Expr, width: i64, reach: i64) -> Option<Vec<Value>> {
-        let shortest = match self.definition(text).kind {
+        let shortest = match &self.workload.fields.definition(text).kind {
             Kind::Call(Str, number) if self.bounds(&number[0]).0 >= 0 => {
                 self.bounds(&number[0]).0.to_string().len()
             }
             Kind::Source(Source::Random { distribution: Distribution::Digits(length), .. }) => {
-                length
+                *length
             }
             _ => 0,
         };
         spellings(10, width as usize).filter(|_| reach as usize <= shortest)
     }
 
-    fn definition(&self, expr: &Expr) -> Expr {
-        match expr.kind {
-            Kind::Field(id) => self.definition(self.workload.fields.expr(id)),
-            _ => expr.clone(),
-        }
-    }
-
     fn is_hashed(&self, expr: &Expr) -> bool {
-        let fields = &self.workload.fields;
-        let definitions = fields.reached(expr).into_iter().map(|id| fields.expr(id));
-        let mut nodes = definitions.chain([expr]).flat_map(Expr::nodes);
+        let mut nodes = self.workload.fields.nodes(expr);
         nodes.any(|node| matches!(node.kind, Kind::Call(function, _) if function.is_hash()))
     }
 
@@ -211,7 +202,7 @@ impl Salts<'_> {
             Unsigned => below(8 * arguments[0].max_bytes.min(8) as i128),
             Num | Millis if expr.depends.file => self.observed(expr, 0..file_rows),
             // Dates, and the digits that a source makes, have no sign.
-            Num => match self.definition(&arguments[0]).kind {
+            Num => match &self.workload.fields.definition(&arguments[0]).kind {
                 Kind::Call(Date, _) => below(63),
                 Kind::Source(Source::Random { distribution: Distribution::Digits(_), .. }) => {
                     below(63)

@@ -3,6 +3,7 @@
 mod command;
 
 use regionsim::advise::{Advice, Conclusion, advise, scenario_text};
+use regionsim::key::to_string_binary;
 use regionsim::scenario::{self, EXAMPLES, Scenario};
 use regionsim::sim::{Mode, Options};
 use regionsim::study::{self, DesignResult, Verdict};
@@ -82,6 +83,14 @@ fn a_key_that_only_lacks_splits_is_kept() {
     assert_eq!(advice.recipes[0].create, expected);
     // The MD5 of "0".
     assert_eq!(advice.recipes[0].samples[0].key, "cfcd208495d565ef66e7dff9f98764da");
+}
+
+#[test]
+fn a_field_with_values_enough_for_the_servers_is_split_between_them() {
+    let design = "metric = 'id % 50'\nkey = '{be(metric, 3)}{long(now_ms())}{id}'";
+    let advice = advice_on(&load(&(design.to_owned() + &read("by = ['metric']"))), 0);
+    let every_fifth: Vec<_> = (1..10).map(|it| to_string_binary(&[0, 0, 5 * it])).collect();
+    assert_eq!((&*advice.advice[0].name, &advice.recipes[0].splits), ("pre-split", &every_fifth));
 }
 
 #[test]

@@ -51,6 +51,17 @@ fn splits_from_each_source_in_each_format() {
 }
 
 #[test]
+fn keys_and_splits_of_an_index() {
+    let scenario = "[[design]]\nkey = '{seq()}'\n[[design.index]]\nname = 'i'\nkey = 'x{seq()}'\nsplits = ['x5']";
+    let folder = Folder::with(&[("s.toml", scenario)]);
+    assert_eq!(folder.stdout("keys s.toml --index i --raw -n 2"), "x0\nx1\n");
+    assert!(folder.stdout("keys s.toml --index i").contains("#2 ['x5', '')"));
+    let create = folder.stdout("splits s.toml --index i --format shell");
+    assert_eq!(create, "create 'i', 'f', SPLITS => ['x5']\n");
+    assert!(folder.refusal("splits s.toml --index j").contains("unknown index `j`"));
+}
+
+#[test]
 fn every_scenario_is_built_in_and_its_copy_loads_anywhere() {
     let on_disk = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/sim-scenarios")).unwrap();
     let is_scenario =

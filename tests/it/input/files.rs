@@ -133,3 +133,12 @@ fn a_column_paces_the_rows() {
     let plan = folder.load(&["workload.fields.ms=num(id) * 1000", "workload.time=ms"]).unwrap();
     assert_eq!((plan.workload.start_ms, plan.workload.schedule.due(3)), (1_000, 3 * SECOND));
 }
+
+#[test]
+fn the_time_columns_format_holds_wherever_it_is_read_as_a_time() {
+    let scenario = "[workload]\nfile = 'd.csv'\ntime = 'AT'\ntime_format = 'dd/MM/yyyy'
+        [[design]]\nkey = \"{millis(at)}_{date(at, 'MM')}\"";
+    let folder = Folder::with(&[("s.toml", scenario), ("d.csv", "at\n01/02/1970\n02/02/1970\n")]);
+    // 31 and 32 days.
+    assert_eq!(rowkeys(&folder.load(&[]).unwrap()), ["2678400000_02", "2764800000_02"]);
+}

@@ -64,6 +64,20 @@ fn a_create_statement_brings_its_traps_and_notes() {
 }
 
 #[test]
+fn splits_beside_a_create_statement_keep_its_attributes() {
+    let create = "create = \"create 't', {NAME => 'f', TTL => 60}, SPLITS => ['a']\"";
+    let both = format!("{create}\nsplits = ['b', 'c']");
+    assert_eq!(split_keys(&both), "b c");
+    let Plan { designs, notes, .. } = plan("", &both);
+    assert_eq!(designs[0].tables[0].descriptor.families[0].ttl_seconds, Some(60));
+    assert!(notes[0].contains("split by `splits`"), "{notes:?}");
+
+    let folder = Folder::with(&[("s.toml", &format!("{DESIGN}splits = ['b', 'c']"))]);
+    let plan = folder.load(&[&format!("design.1.{create}")]).unwrap();
+    assert_eq!(plan.designs[0].tables[0].splits.regions(), 2);
+}
+
+#[test]
 fn listed_keys_bring_the_traps_of_their_order_and_spelling() {
     let traps = |splits| plan("", splits).designs.remove(0).tables.remove(0).traps;
     assert!(traps("splits = [1, 2, 10]")[0].message.contains("`10` comes before `2`"));
@@ -149,7 +163,8 @@ fn a_setting_typed_without_quotes_can_be_removed() {
 
 #[test]
 fn overrides_reach_every_level() {
-    let scenario = format!("[workload]\nduration = '1h'{DESIGN}name = 'v1.2'\ncreate = 'nonsense'");
+    let scenario =
+        format!("[workload]\nduration = '1h'{DESIGN}name = 'v1.2'\ncreate = \"create 't', 'f'\"");
     let plan = Folder::with(&[("s.toml", &scenario)])
         .load(&[
             "cluster.servers = 20",

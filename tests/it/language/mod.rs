@@ -23,7 +23,8 @@ fn owned(definitions: &[(&str, &str)]) -> Vec<(String, String)> {
 fn fields_over(definitions: &[(&str, &str)], columns: &[(&str, &[&str])]) -> Fields {
     let names = columns.iter().map(|(name, _)| name.to_string()).collect();
     let values = columns.iter().map(|(_, cells)| cells.iter().collect()).collect();
-    Fields::compile(&owned(definitions), Columns { names, values, binary: false }, 1).unwrap()
+    Fields::compile(&owned(definitions), Columns { names, values, binary: false, dated: None }, 1)
+        .unwrap()
 }
 
 fn fields(definitions: &[(&str, &str)]) -> Fields {

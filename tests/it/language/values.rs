@@ -202,7 +202,7 @@ fn columns_are_text_until_a_number_or_a_time_is_needed() {
 #[test]
 fn a_file_of_keys_is_bytes() {
     let values = vec![[b"\xC3\xA9z"].into_iter().collect()];
-    let columns = Columns { names: vec!["key".into()], values, binary: true };
+    let columns = Columns { names: vec!["key".into()], values, binary: true, dated: None };
     let fields = Fields::compile(&[], columns, 1).unwrap();
     assert_eq!(keys("{reverse(key)} {key[:1]}", &fields, 1), [r"z\xA9\xC3 \xC3"]);
 }

@@ -27,6 +27,7 @@ const FIELDS: &str = r#"
 const PIECES: &str = "_;\\xFF;{user};{user:02};{byte(user)};{team};{tag};{md5(user)[:3]};{id};{id:03};\
     {ts};{long(ts)};{long(MAX_LONG - ts)};{long(-ts)};{ts / 60000};{int(ts / 1000)};{short(ts)};{clock};\
     {date(ts, 'yyyyMMddHHmm')};{date(ts, 'ss')};{99999999999999 - num(date(ts, 'yyyyMMddHHmmss'))};\
+    {int(ts - ts % 60000)};{long(n - floor_mod(n, 20))};{n - n % 20};{long(n & -16)};\
     {long(millis(clock))};{reverse(ts)};{n};{n:04};{n:02x};{n:>4};{byte(n)};{long(n)};{long(n ^ MIN_LONG)};\
     {hex(short(n * -3))};{long(MAX_LONG - n)};{str(n)[:2]};{n >>> 4};{min(n, 200)};{n % 3};{n & 3};{ts % 7};\
     {crc32(id) % 4};{crc32(user) % 11};{byte(murmur3(tag) % 3)};{floor_mod(hashcode(ts), 3)};{md5(id)[:1]};\
@@ -110,7 +111,7 @@ fn check(key: &str, salt: u16, by: &[&str], range: Option<(&str, bool, usize)>) 
         assert_eq!(result.scans, scans.len() as f64);
         read_rows += seen.len();
         returned += matching.len().min(latest);
-        stops_early |= scans[0].newest.is_some();
+        stops_early |= scans.iter().any(|scan| scan.newest.is_some());
         let overlaps = |region: &&regionsim::sim::RegionLife| {
             scans.iter().any(|it| {
                 it.range.ends_after(&region.range.start) && region.range.ends_after(&it.range.start)

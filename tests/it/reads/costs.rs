@@ -123,6 +123,8 @@ fn ranges_are_tight_over_every_encoding_that_sorts() {
         "{user}{long(~ts)}",
         "{user}{long(ts ^ MIN_LONG)}",
         "{user}{ts / 1000:012x}",
+        "{user}{long(ts - ts % 1000)}",
+        "{user}{long(ts & -1024)}",
         "{user}{date(ts, 'yyyy-MM-dd')}T{date(ts, 'yyyyMMddHHmmss')}",
         "{concat(user, '/', 99999999999999 - num(date(ts, 'yyyyMMddHHmmss')))}",
     ] {
@@ -135,6 +137,25 @@ fn ranges_are_tight_over_every_encoding_that_sorts() {
     let by_day =
         run(&format!("{fields}key = \"{{date(ts, 'yyyyMMdd')}}{{user}}{{ts}}\""), &reads[..1]);
     assert_costs(&by_day, &[(3, 1, 1)]);
+}
+
+#[test]
+fn a_range_of_dates_in_text_goes_by_the_pattern_that_the_key_reads_them_with() {
+    let fields = "writes = 3_000\nrate = 0.0001\nat = \"date(now_ms(), 'dd/MM/yyyy HH:mm')\"\n";
+    let key = "key = \"{long(millis(at, 'dd/MM/yyyy HH:mm'))}\"";
+    assert_costs(&run(&format!("{fields}{key}"), &["range = 'at'; latest = 20"]), &[(1, 1, 1)]);
+}
+
+#[test]
+fn a_prefix_that_nothing_ends_takes_in_other_readers_rows() {
+    let raises = |key: &str| {
+        let result = run(&format!("user = 'uniform(500)'\nkey = '{key}'"), &["by = ['user']"]);
+        raised(&result, "ambiguous-prefix").len()
+    };
+    assert_eq!(raises("{user}{uuid()}"), 1);
+    for sound in ["{user}_{id}", "{user:03}{id}", "{user}", "{crc32(user) % 4}_{id}_{user}"] {
+        assert_eq!(raises(sound), 0, "{sound}");
+    }
 }
 
 #[test]

@@ -58,6 +58,15 @@ fn the_log_gives_reasons_and_owns_up_to_what_it_omits() {
 }
 
 #[test]
+fn a_setting_in_a_fix_stays_on_one_line() {
+    let key = "{id}_a_long_fixed_part_that_takes_the_salted_key_past_the_end_of_a_line";
+    let text =
+        folder().stdout(&format!("run s.toml --design rising --set design.rising.key={key}"));
+    let setting = text.lines().find(|line| line.contains("`key = "));
+    assert!(setting.is_some_and(|line| line.contains(&format!("{key}\"`"))), "{text}");
+}
+
+#[test]
 fn every_line_fits_and_holds_no_control_character() {
     let folder = folder();
     let long = "很长的名字".repeat(30);
@@ -73,7 +82,11 @@ fn every_line_fits_and_holds_no_control_character() {
         let text = folder.stdout(&format!("run {arguments}"));
         assert!(text.lines().count() < 600, "{text}");
         for line in text.lines() {
-            assert!(line.width() <= 80 && !line.contains(char::is_control), "{line:?}");
+            let is_setting = ["`key = ", "`splits = "].iter().any(|it| line.trim().starts_with(it));
+            assert!(
+                (line.width() <= 80 || is_setting) && !line.contains(char::is_control),
+                "{line:?}"
+            );
         }
     }
     // Without colour the stream drops escape sequences, so only this shows that none was there.

@@ -19,6 +19,7 @@ public final class Main {
         files REGIONSIM SCENARIO...     each design flushed to one file: its size and split point
         lockstep REGIONSIM SCENARIO...  each design, waiting for every flush, compaction and split
         free REGIONSIM SCENARIO...      each design at its rate, through the real client
+        shell SCRIPT...                 what HBase's shell answers to each statement
 
       These print their result:
         speed REGIONSIM                 writes a second, HBase beside exact mode
@@ -65,6 +66,8 @@ public final class Main {
       SpeedJob.run(new Regionsim(args.get(1)));
     } else if (job.equals("create") && args.size() > 1) {
       CreateJob.run(args.subList(1, args.size()));
+    } else if (job.equals("shell") && args.size() > 1) {
+      ShellJob.run(args.subList(1, args.size()));
     } else if (List.of("files", "lockstep", "free").contains(job) && args.size() > 2) {
       for (String file : args.subList(2, args.size())) {
         record(job, new Regionsim(args.get(1)), Scenario.read(Path.of(file)));

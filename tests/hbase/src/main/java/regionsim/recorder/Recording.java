@@ -37,6 +37,10 @@ final class Recording implements Closeable {
     return new Recording(file, job + " REGIONSIM " + scenario.path());
   }
 
+  static Recording ofScript(String script) throws IOException {
+    return new Recording(Path.of(script.replaceFirst("(\\.rb)?$", ".jsonl")), "shell " + script);
+  }
+
   void add(Object line) throws IOException {
     out.write(JSON.writeValueAsString(line) + "\n");
     out.flush();

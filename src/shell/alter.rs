@@ -27,7 +27,8 @@ impl<R: RowStore + 'static> Session<R> {
         note_unmodelled(call, &table.descriptor, &before);
         let regions = table.meta.regions().len();
         call.print("Updating all regions with the new schema...");
-        call.print(&format!("{regions}/{regions} regions updated."));
+        let updated = if table.is_enabled { format!("{regions}/{regions}") } else { "All".into() };
+        call.print(&format!("{updated} regions updated."));
         call.print("Done.");
         Ok(())
     }
@@ -76,17 +77,17 @@ fn delete_family(table: &mut TableDescriptor, name: &Value) -> Result {
 
 fn unset(table: &mut TableDescriptor, name: &Value) -> Result {
     match name.text()?.as_str() {
-        "MAX_FILESIZE" => table.max_filesize = None,
-        "MEMSTORE_FLUSHSIZE" => table.memstore_flush_size = None,
-        "SPLIT_POLICY" => table.split_policy = None,
+        "MAX_FILESIZE" if table.max_filesize.take().is_some() => {}
+        "MEMSTORE_FLUSHSIZE" if table.memstore_flush_size.take().is_some() => {}
+        "SPLIT_POLICY" if table.split_policy.take().is_some() => {}
         "SPLIT_ENABLED" => table.split_enabled = true,
         "MERGE_ENABLED" => table.merge_enabled = true,
         "COMPACTION_ENABLED" => table.compaction_enabled = true,
-        "NORMALIZATION_ENABLED" => table.normalization_enabled = None,
-        "NORMALIZER_TARGET_REGION_COUNT" => table.normalizer_target_region_count = None,
-        "NORMALIZER_TARGET_REGION_SIZE" | "NORMALIZER_TARGET_REGION_SIZE_MB" => {
-            table.normalizer_target_region_size_mb = None;
-        }
+        "NORMALIZATION_ENABLED" if table.normalization_enabled.take().is_some() => {}
+        "NORMALIZER_TARGET_REGION_COUNT"
+            if table.normalizer_target_region_count.take().is_some() => {}
+        "NORMALIZER_TARGET_REGION_SIZE" | "NORMALIZER_TARGET_REGION_SIZE_MB"
+            if table.normalizer_target_region_size_mb.take().is_some() => {}
         other if table.values.remove(other).is_some() => {}
         other => {
             let message = format!("the table has no attribute `{other}`");

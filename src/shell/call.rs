@@ -168,8 +168,13 @@ pub(super) fn bytes(value: &Value) -> Result<Vec<u8>> {
     Ok(value.to_s()?.bytes)
 }
 
-/// A Java long, with or without quotes.
+/// A Java long. The shell converts no string to one.
 pub(super) fn long(value: &Value) -> Result<i64> {
+    value.integer()?;
+    whole(value)
+}
+
+fn whole(value: &Value) -> Result<i64> {
     let text = value.text()?;
     let hint = "give a whole number that fits in 64 bits";
     Ok(text.parse().map_err(|_| value.fault(format!("`{text}` does not suit here"), hint))?)
@@ -181,7 +186,7 @@ pub(super) fn size(value: &Value) -> Result<u64> {
 
 /// A whole number from 1 to the limit.
 pub(super) fn within(limit: Limit, value: &Value) -> Result<u64> {
-    match long(value)? {
+    match whole(value)? {
         ..1 => Err(value
             .fault("this must be at least 1", format!("give a number of {}", limit.what))
             .into()),

@@ -185,7 +185,8 @@ mod tests {
 
     #[test]
     fn every_example_runs() {
-        let setup = "create 't', 'f', 'g', SPLITS => ['m']; load 't', 200, '{id}'
+        let setup = "create 't', 'f', 'g', SPLITS => ['m'], MAX_FILESIZE => '5GB'
+            load 't', 200, '{id}'
             create 'old', 'f'; disable 'old'; create_namespace 'ns'";
         // The tests of the binary run `report`, which writes a file.
         for command in COMMANDS.iter().filter(|command| command.name != "report") {

@@ -5,7 +5,7 @@ use super::session::Session;
 use crate::base::units::{GIB, KIB, MIB};
 use crate::cluster::rows::RowStore;
 use crate::cluster::{Config, FamilyDescriptor, TableDescriptor};
-use crate::statement::{attribute_pairs, table_attributes};
+use crate::statement::{family_attributes, table_attributes};
 
 /// What HBase prints of every family, in its order, with the defaults of those not modelled.
 const FAMILY_ATTRIBUTES: [(&str, &str); 12] = [
@@ -29,7 +29,7 @@ impl<R: RowStore + 'static> Session<R> {
         let (name, state) =
             (&table.descriptor.name, if table.is_enabled { "ENABLED" } else { "DISABLED" });
         call.print(&format!("Table {name} is {state}"));
-        call.print(&match table_attributes(&table.descriptor, size).join(", ") {
+        call.print(&match table_attributes(&table.descriptor, size, is_reserved).join(", ") {
             none if none.is_empty() => name.clone(),
             attributes => format!("{name}, {{TABLE_ATTRIBUTES => {{{attributes}}}}}"),
         });
@@ -37,7 +37,7 @@ impl<R: RowStore + 'static> Session<R> {
         let mut families: Vec<_> = table.descriptor.families.iter().collect();
         families.sort_by_key(|family| &family.name);
         for family in &families {
-            call.print(&format!("{{{}}}", family_attributes(family, table.config.block_size)));
+            call.print(&format!("{{{}}}", family_line(family, table.config.block_size)));
             call.print("");
         }
         call.print_count(families.len());
@@ -66,7 +66,14 @@ pub(super) fn note_unmodelled(call: &mut Call, table: &TableDescriptor, before: 
     }
 }
 
-fn family_attributes(family: &FamilyDescriptor, block_size: u64) -> String {
+/// HBase prints only these by themselves, and the rest within METADATA.
+fn is_reserved(key: &str) -> bool {
+    let reserved = "DURABILITY ENCRYPTION ENCRYPTION_KEY IS_MOB MAX_FILESIZE MEMSTORE_FLUSHSIZE \
+        MOB_THRESHOLD PRIORITY READONLY REGION_REPLICATION";
+    reserved.split(' ').any(|it| it == key)
+}
+
+fn family_line(family: &FamilyDescriptor, block_size: u64) -> String {
     let value = |name, default: &str| match name {
         "VERSIONS" => family.versions.to_string(),
         "MIN_VERSIONS" => family.min_versions.to_string(),
@@ -76,7 +83,7 @@ fn family_attributes(family: &FamilyDescriptor, block_size: u64) -> String {
     };
     let usual = FAMILY_ATTRIBUTES.map(|(name, default)| (name, value(name, default)));
     let listed = [("NAME", family.name.clone())].into_iter().chain(usual).collect();
-    attribute_pairs(listed, &family.values).join(", ")
+    family_attributes(listed, &family.values, is_reserved).join(", ")
 }
 
 /// `1610612736 B (1GB 512MB)`.

@@ -1,5 +1,6 @@
 //! The common part of HBase's filter language. A filter narrows what a scan returns, not what it reads.
 
+use std::cell::Cell;
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 use crate::base::{Fault, limits};
@@ -20,19 +21,33 @@ const OPERATORS: [(&str, &[Ordering]); 6] = [
 ];
 
 pub(super) enum Filter {
-    /// Each sees only the cells that those before it have kept.
+    /// Each sees only the cells that those before it include.
     All(Vec<Filter>),
     Any(Vec<Filter>),
     Compare(Part, Test),
+    ColumnPrefix(Vec<u8>),
     /// Keeps a whole row by the value in one of its columns.
     ColumnValue {
         column: Column,
         test: Test,
         needs_column: bool,
         latest_only: bool,
+        /// Once the column has been seen in this row.
+        passed: Cell<Option<bool>>,
     },
-    FirstKeyOnly,
+    FirstKeyOnly {
+        has_seen_cell: Cell<bool>,
+    },
     KeyOnly,
+}
+
+/// What a filter makes of a cell, by how far the scanner then moves. No filter sees what it leaps.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Step<'a> {
+    Include,
+    Skip,
+    SeekQualifier(&'a [u8]),
+    NextFamily,
 }
 
 #[derive(Clone, Copy)]
@@ -67,38 +82,110 @@ impl Filter {
         }
     }
 
-    /// Leaves those of a row's cells that pass.
-    pub fn apply(&self, row: &[u8], cells: &mut Vec<RowCell>) {
-        self.select(row, cells);
+    pub fn first_key_only() -> Self {
+        Self::FirstKeyOnly { has_seen_cell: false.into() }
+    }
+
+    /// Leaves those of a row's cells that pass, and no more than `versions` of each column.
+    pub fn apply(&self, row: &[u8], cells: &mut Vec<RowCell>, versions: usize) {
+        self.reset();
+        let mut kept = Vec::new();
+        for family in cells.chunk_by(|a, b| a.family == b.family) {
+            self.select(row, family, versions, &mut kept);
+        }
+        *cells = if self.keeps_row() { kept } else { Vec::new() };
         if self.has(|leaf| matches!(leaf, Self::KeyOnly)) {
             cells.iter_mut().for_each(|cell| cell.value = Value::Bytes(&[]));
         }
     }
 
-    fn select(&self, row: &[u8], cells: &mut Vec<RowCell>) {
-        match self {
-            Self::All(filters) => filters.iter().for_each(|filter| filter.select(row, cells)),
-            Self::Any(filters) => {
-                let mut kept = vec![cells.clone(); filters.len()];
-                filters.iter().zip(&mut kept).for_each(|(filter, own)| filter.select(row, own));
-                cells.retain(|cell| kept.iter().any(|own| own.contains(cell)));
-            }
-            Self::Compare(part, test) => cells.retain(|cell| match part {
-                Part::Row => test.accepts(row),
-                Part::Family => test.accepts(cell.family.as_bytes()),
-                Part::Qualifier => test.accepts(cell.qualifier),
-                Part::Value => test.accepts_value(cell),
-            }),
-            Self::ColumnValue { column, test, needs_column, latest_only } => {
-                let versions = cells.iter().filter(|cell| column.holds(cell));
-                let tested = versions.take(if *latest_only { 1 } else { usize::MAX });
-                let passes = tested.map(|cell| test.accepts_value(cell)).max();
-                if !passes.unwrap_or(!needs_column) {
-                    cells.clear();
+    pub fn may_miss_tested_column(&self) -> bool {
+        self.has(|it| matches!(it, Self::ColumnValue { .. }))
+            && self.has(|it| {
+                matches!(
+                    it,
+                    Self::FirstKeyOnly { .. }
+                        | Self::ColumnPrefix(_)
+                        | Self::Compare(Part::Family, _)
+                )
+            })
+    }
+
+    fn select<'a>(
+        &self,
+        row: &[u8],
+        family: &[RowCell<'a>],
+        versions: usize,
+        kept: &mut Vec<RowCell<'a>>,
+    ) {
+        let mut sought: &[u8] = &[];
+        for column in family.chunk_by(|a, b| a.qualifier == b.qualifier) {
+            let full = kept.len() + versions;
+            for cell in column {
+                if cell.qualifier < sought {
+                    break;
+                }
+                match self.judge(row, cell) {
+                    Step::Include if kept.len() == full => break,
+                    Step::Include => kept.push(*cell),
+                    Step::Skip => {}
+                    Step::SeekQualifier(qualifier) => sought = qualifier,
+                    Step::NextFamily => return,
                 }
             }
-            Self::FirstKeyOnly => cells.truncate(1),
-            Self::KeyOnly => {}
+        }
+    }
+
+    fn judge(&self, row: &[u8], cell: &RowCell) -> Step<'_> {
+        let (includes, otherwise) = match self {
+            Self::All(filters) => {
+                let mut steps = filters.iter().map(|filter| filter.judge(row, cell));
+                return steps.find(|&step| step != Step::Include).unwrap_or(Step::Include);
+            }
+            Self::Any(filters) => {
+                let steps = filters.iter().map(|filter| filter.judge(row, cell));
+                return steps.min().unwrap_or(Step::Include);
+            }
+            Self::Compare(Part::Row, test) => (test.accepts(row), Step::NextFamily),
+            Self::Compare(Part::Family, test) => {
+                (test.accepts(cell.family.as_bytes()), Step::NextFamily)
+            }
+            Self::Compare(Part::Qualifier, test) => (test.accepts(cell.qualifier), Step::Skip),
+            Self::Compare(Part::Value, test) => (test.accepts_value(cell), Step::Skip),
+            Self::ColumnPrefix(prefix) if cell.qualifier < prefix.as_slice() => {
+                return Step::SeekQualifier(prefix);
+            }
+            Self::ColumnPrefix(prefix) => (cell.qualifier.starts_with(prefix), Step::NextFamily),
+            Self::ColumnValue { column, test, latest_only, passed, .. } => {
+                let is_settled = passed.get().is_some_and(|passed| passed || *latest_only);
+                if !is_settled && column.holds(cell) {
+                    passed.set(Some(test.accepts_value(cell)));
+                }
+                (!latest_only || passed.get() != Some(false), Step::NextFamily)
+            }
+            Self::FirstKeyOnly { has_seen_cell } => {
+                (!has_seen_cell.replace(true), Step::NextFamily)
+            }
+            Self::KeyOnly => return Step::Include,
+        };
+        if includes { Step::Include } else { otherwise }
+    }
+
+    fn keeps_row(&self) -> bool {
+        match self {
+            Self::All(filters) => filters.iter().all(Self::keeps_row),
+            Self::Any(filters) => filters.iter().any(Self::keeps_row),
+            Self::ColumnValue { needs_column, passed, .. } => passed.get().unwrap_or(!needs_column),
+            _ => true,
+        }
+    }
+
+    fn reset(&self) {
+        match self {
+            Self::All(filters) | Self::Any(filters) => filters.iter().for_each(Self::reset),
+            Self::ColumnValue { passed, .. } => passed.set(None),
+            Self::FirstKeyOnly { has_seen_cell } => has_seen_cell.set(false),
+            _ => {}
         }
     }
 
@@ -171,7 +258,7 @@ impl Parser<'_> {
         }
         // Under OR, HBase's filters of other kinds affect each other in ways that are not modelled.
         let any = Filter::Any(choices);
-        if any.has(|it| !matches!(it, Filter::Compare(..)))
+        if any.has(|it| !matches!(it, Filter::Compare(..) | Filter::ColumnPrefix(_)))
             && any.has(|it| !matches!(it, Filter::ColumnValue { .. }))
         {
             let hint = "join SingleColumnValueFilters only with each other, and the key-only filters only by AND";
@@ -194,15 +281,13 @@ impl Parser<'_> {
         let name = String::from_utf8_lossy(self.rest.split_off(..length).unwrap_or_default());
         let read: fn(&mut Self) -> Result<Filter, Fault> = match name.as_ref() {
             "PrefixFilter" => |it| Ok(Filter::Compare(Part::Row, Test::prefix(it.quoted()?))),
-            "ColumnPrefixFilter" => {
-                |it| Ok(Filter::Compare(Part::Qualifier, Test::prefix(it.quoted()?)))
-            }
+            "ColumnPrefixFilter" => |it| Ok(Filter::ColumnPrefix(it.quoted()?)),
             "RowFilter" => |it| Ok(Filter::Compare(Part::Row, it.test()?)),
             "FamilyFilter" => |it| Ok(Filter::Compare(Part::Family, it.test()?)),
             "QualifierFilter" => |it| Ok(Filter::Compare(Part::Qualifier, it.test()?)),
             "ValueFilter" => |it| Ok(Filter::Compare(Part::Value, it.test()?)),
             "SingleColumnValueFilter" => Self::column_value,
-            "FirstKeyOnlyFilter" => |_| Ok(Filter::FirstKeyOnly),
+            "FirstKeyOnlyFilter" => |_| Ok(Filter::first_key_only()),
             "KeyOnlyFilter" => |_| Ok(Filter::KeyOnly),
             "" => return Err(self.expected("a name")),
             other => {
@@ -225,7 +310,7 @@ impl Parser<'_> {
             self.expect(",")?;
             latest_only = self.flag()?;
         }
-        Ok(Filter::ColumnValue { column, test, needs_column, latest_only })
+        Ok(Filter::ColumnValue { column, test, needs_column, latest_only, passed: None.into() })
     }
 
     fn flag(&mut self) -> Result<bool, Fault> {

@@ -1,7 +1,7 @@
 //! Making, listing and removing namespaces.
 
 use super::call::{Blame, Call, Result};
-use super::listing::{print_list, print_matching};
+use super::listing::{Pattern, print_list};
 use super::session::Session;
 use crate::base::Fault;
 use crate::cluster::rows::RowStore;
@@ -12,7 +12,12 @@ const BUILT_IN_NAMESPACES: [&str; 2] = ["default", "hbase"];
 impl<R: RowStore + 'static> Session<R> {
     pub fn list_namespaces(&self, call: &mut Call) -> Result {
         let own = self.namespaces.iter().map(String::as_str);
-        print_matching(call, "NAMESPACE", own.chain(BUILT_IN_NAMESPACES).collect())
+        let pattern = Pattern::of(call)?.anywhere();
+        let mut names: Vec<_> =
+            own.chain(BUILT_IN_NAMESPACES).filter(|name| pattern.matches(name)).collect();
+        names.sort_unstable();
+        print_list(call, "NAMESPACE", &names);
+        Ok(())
     }
 
     pub fn on_namespace(&mut self, call: &mut Call) -> Result {

@@ -5,11 +5,10 @@ use jiff::tz::TimeZone;
 
 use super::call::{Blame, Call, Options, Result, bytes, long};
 use super::filter::Filter;
-use crate::base::Fault;
 use crate::cluster::rows::{self, CellKind};
 use crate::cluster::{Column, Row, RowCell, Scan, TableDescriptor};
 use crate::key::{KeyRange, to_string_binary};
-use crate::statement::Value;
+use crate::statement::{Kind, Value};
 
 pub(super) const GET_OPTIONS: [&str; 8] =
     ["COLUMN", "COLUMNS", "VERSIONS", "TIMESTAMP", "TIMERANGE", "FILTER", "MAXLENGTH", "FORMATTER"];
@@ -25,9 +24,6 @@ const SCAN_OPTIONS: [&str; 9] = [
     "CACHE",
     "CACHE_BLOCKS",
 ];
-/// A column's name may end with one of these, to say how its values print.
-const CONVERTERS: [&str; 7] =
-    [":toInt", ":toLong", ":toShort", ":toString", ":toFloat", ":toDouble", ":toBoolean"];
 
 pub(super) struct Reading {
     pub scan: Scan,
@@ -43,12 +39,9 @@ pub(super) struct Reading {
 
 impl Reading {
     /// From the options that `get` and `scan` share.
-    pub fn new(options: Options, table: &TableDescriptor) -> Result<Self> {
-        let mut scan = Scan::default();
-        let named = ["COLUMN", "COLUMNS"].into_iter().filter_map(|name| options.get(name));
-        scan.columns =
-            named.flat_map(Value::flatten).map(|it| column(it, table)).collect::<Result<_>>()?;
-        let versions = options.get("VERSIONS").map_or(Ok(1), |versions| versions.count(1))?;
+    pub fn new(options: Options, columns: Vec<Column>) -> Result<Self> {
+        let mut scan = Scan { columns, ..Scan::default() };
+        let versions = options.get("VERSIONS").map_or(Ok(1), |it| it.integer().and(it.count(1)))?;
         let filter =
             options.get("FILTER").map(|it| Filter::parse(&bytes(it)?).blame(it)).transpose()?;
         scan.versions = if filter.is_some() { u32::MAX } else { versions };
@@ -82,21 +75,34 @@ impl Reading {
 
     pub fn of_scan(call: &Call, table: &TableDescriptor) -> Result<Self> {
         let options = call.options(1, &[&SCAN_OPTIONS[..], &GET_OPTIONS].concat())?;
-        let mut reading = Self::new(options, table)?;
-        let flag = |name| options.get(name).map_or(Ok(false), Value::boolean);
-        (reading.scan.reversed, reading.scan.raw) = (flag("REVERSED")?, flag("RAW")?);
+        let named = options.get("COLUMNS").or(options.get("COLUMN"));
+        let mut reading = Self::new(options, columns(named, table)?)?;
+        (reading.scan.reversed, reading.scan.raw) =
+            (flag(options, "REVERSED")?, flag(options, "RAW")?);
+        let has_qualifier = reading.scan.columns.iter().any(|it| it.qualifier.is_some());
+        if let Some(named) = named.filter(|_| reading.scan.raw && has_qualifier) {
+            let message = "HBase refuses a column in a RAW scan";
+            return Err(named.fault(message, "name only its family").into());
+        }
         reading.scan.range = key_range(options, reading.scan.reversed)?;
         Ok(reading)
+    }
+
+    /// `count` reads no further into a row than it takes to find one cell.
+    pub fn of_count(options: Options) -> Result<Self> {
+        let reading = Self::new(options, Vec::new())?;
+        let filter = reading.filter.map(|own| Filter::All(vec![own, Filter::first_key_only()]));
+        Ok(Self { filter, ..reading })
+    }
+
+    pub fn may_miss_tested_column(&self) -> bool {
+        self.filter.as_ref().is_some_and(Filter::may_miss_tested_column)
     }
 
     /// What the filter leaves of a row, if anything.
     pub fn filtered<'a>(&self, mut row: Row<'a>) -> Option<Row<'a>> {
         if let Some(filter) = &self.filter {
-            filter.apply(&row.key, &mut row.cells);
-            let columns =
-                row.cells.chunk_by(|a, b| (a.family, a.qualifier) == (b.family, b.qualifier));
-            row.cells =
-                columns.flat_map(|cells| cells.iter().take(self.versions)).copied().collect();
+            filter.apply(&row.key, &mut row.cells, self.versions);
         }
         (!row.cells.is_empty()).then_some(row)
     }
@@ -121,18 +127,44 @@ impl Reading {
     }
 }
 
-/// A column or a family of the table.
-pub(super) fn column(value: &Value, table: &TableDescriptor) -> Result<Column> {
-    let column = Column::from(&bytes(value)?[..]);
+/// A column or a family of the table. The shell takes what follows a second colon for the name of
+/// a converter, which is returned too.
+pub(super) fn column(value: &Value, table: &TableDescriptor) -> Result<(Column, Option<String>)> {
+    let mut column = Column::from(&bytes(value)?[..]);
     table.find_family(&column.family).blame(value)?;
-    let qualifier = column.qualifier.as_deref().unwrap_or_default();
-    match CONVERTERS.iter().find(|it| qualifier.ends_with(it.as_bytes())) {
-        None => Ok(column),
-        Some(converter) => Err(Fault::new(
-            format!("the simulator does not support the converter `{converter}`"),
-            "use FORMATTER => 'toString' for text, or `get_counter` for a long",
-        ))
-        .blame(value),
+    let converter = column.qualifier.as_mut().and_then(|qualifier| {
+        let colon = qualifier.iter().position(|&byte| byte == b':')?;
+        Some(to_string_binary(&qualifier.split_off(colon)))
+    });
+    Ok((column, converter))
+}
+
+/// The columns to read. As in HBase, a family and its columns override each other in turn.
+pub(super) fn columns<'a>(
+    names: impl IntoIterator<Item = &'a Value>,
+    table: &TableDescriptor,
+) -> Result<Vec<Column>> {
+    let mut columns: Vec<Column> = Vec::new();
+    for name in names.into_iter().flat_map(Value::flatten) {
+        let (new, converter) = column(name, table)?;
+        if let Some(converter) = converter {
+            let message = format!("the simulator does not support the converter `{converter}`");
+            let hint = "use FORMATTER => 'toString' for text, or `get_counter` for a long";
+            return Err(name.fault(message, hint).into());
+        }
+        columns.retain(|old| {
+            old.family != new.family || old.qualifier.is_some() && new.qualifier.is_some()
+        });
+        columns.push(new);
+    }
+    Ok(columns)
+}
+
+fn flag(options: Options, name: &str) -> Result<bool> {
+    let Some(value) = options.get(name) else { return Ok(false) };
+    match value.kind {
+        Kind::Boolean(flag) => Ok(flag),
+        _ => Err(value.fault("expected a boolean", "write true or false, without quotes").into()),
     }
 }
 
@@ -149,10 +181,10 @@ fn key_range(options: Options, reversed: bool) -> Result<KeyRange> {
             let message = "ROWPREFIXFILTER sets the start and the stop of a forward scan itself";
             return Err(prefix.fault(message, "give STARTROW and STOPROW in its place").into());
         }
-        return Ok(KeyRange::with_prefix(&bytes(prefix)?));
+        return Ok(KeyRange::with_prefix(&prefix.string()?.bytes));
     }
-    let [start, stop] = [start, stop].map(|key| key.map_or(Ok(Vec::new()), bytes));
-    let (start, stop) = (start?, stop?);
+    let [start, stop] = [start, stop].map(|key| key.map(Value::string).transpose());
+    let (start, stop) = (start?.unwrap_or_default().bytes, stop?.unwrap_or_default().bytes);
     let after = |key: &[u8]| if key.is_empty() { Vec::new() } else { KeyRange::of_row(key).end };
     Ok(match reversed {
         // HBase takes a scan that stops where it starts for a get.

@@ -1,13 +1,12 @@
 //! `get`, `scan` and `count`.
 
 use super::call::{Blame, Call, Options, Result, bytes};
-use super::read_options::{GET_OPTIONS, Reading, column};
+use super::read_options::{GET_OPTIONS, Reading, columns};
 use super::session::Session;
 use crate::base::text::counted;
 use crate::cluster::rows::Exact;
 use crate::cluster::{Row, TableId, check_row, region_label, server_name};
 use crate::key::{KeyRange, to_string_binary};
-use crate::statement::Value;
 
 impl Session<Exact> {
     pub fn get(&mut self, call: &mut Call) -> Result {
@@ -15,11 +14,23 @@ impl Session<Exact> {
         let descriptor = &self.cluster.tables[table].descriptor;
         let row = bytes(&arguments[1])?;
         check_row(&row).blame(&arguments[1])?;
-        let columns = arguments[2..].iter().take_while(|it| it.hash().is_err());
-        let options = call.options(2 + columns.clone().count(), &GET_OPTIONS)?;
-        let mut reading = Reading::new(options, descriptor)?;
-        for name in columns.flat_map(Value::flatten) {
-            reading.scan.columns.push(column(name, descriptor)?);
+        let listed = &arguments[2..];
+        let options = match listed.iter().position(|it| it.hash().is_ok()) {
+            Some(0) => call.options(2, &GET_OPTIONS)?,
+            Some(_) => {
+                let message = "HBase takes columns or options here, not both";
+                return Err(listed[0]
+                    .fault(message, "write COLUMN => 'f:q' among the options")
+                    .into());
+            }
+            None => Options::default(),
+        };
+        let named = options.get("COLUMN").or(options.get("COLUMNS"));
+        let listed = listed.iter().filter(|it| it.hash().is_err());
+        let mut reading = Reading::new(options, columns(listed.chain(named), descriptor)?)?;
+        let has = |name| options.get(name).is_some();
+        if has("VERSIONS") && named.is_none() && !has("TIMESTAMP") && !has("TIMERANGE") {
+            call.note("HBase's `get` refuses VERSIONS alone; add COLUMN => 'f'");
         }
         reading.scan.range = KeyRange::of_row(&row);
         let mut cells = Vec::new();
@@ -52,7 +63,7 @@ impl Session<Exact> {
             }
         };
         let interval = interval.map_or(Ok(1_000), |it| it.count(1))? as usize;
-        let reading = Reading::new(options, &self.cluster.tables[table].descriptor)?;
+        let reading = Reading::of_count(options)?;
         let rows = self.visit(call, table, &reading, |call, count, row| {
             if count % interval == 0 {
                 call.print(&format!("Current count: {count}, row: {}", to_string_binary(&row.key)));
@@ -70,6 +81,12 @@ impl Session<Exact> {
         reading: &Reading,
         mut take: impl FnMut(&mut Call, usize, &Row),
     ) -> Result<usize> {
+        if reading.may_miss_tested_column() {
+            call.note(
+                "as in HBase, the SingleColumnValueFilter may never see its column, since another \
+                 filter (or `count`) skips cells; `scan` with it alone tests every row",
+            );
+        }
         let (mut count, mut reads) = (0, Vec::new());
         for (id, rows) in self.cluster.scan_by_region(table, reading.scan.clone())? {
             let region = &self.cluster.regions[id];

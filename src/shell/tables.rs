@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::call::{Blame, Call, Result};
 use super::describe::note_unmodelled;
-use super::listing::print_matching;
+use super::listing::{Pattern, print_list};
 use super::session::{Session, table_name};
 use crate::base::{Fault, limits};
 use crate::cluster::TableDescriptor;
@@ -28,7 +28,7 @@ impl<R: RowStore + 'static> Session<R> {
         let descriptor = &self.cluster.tables[table].descriptor;
         note_traps(call, &traps);
         note_unmodelled(call, descriptor, &TableDescriptor::new(""));
-        call.print(&format!("Created table {}", descriptor.name));
+        call.print(&format!("Created table {}", name.text()?));
         Ok(())
     }
 
@@ -45,26 +45,36 @@ impl<R: RowStore + 'static> Session<R> {
     }
 
     pub fn list(&self, call: &mut Call) -> Result {
-        print_matching(call, "TABLE", self.cluster.table_names())
+        let in_full = |name: &str| match name.contains(':') {
+            true => name.to_owned(),
+            false => format!("default:{name}"),
+        };
+        let (pattern, mut names) = (Pattern::of(call)?, self.cluster.table_names());
+        names.retain(|name| pattern.matches(name) || pattern.matches(&in_full(name)));
+        names.sort_by_cached_key(|name| in_full(name));
+        print_list(call, "TABLE", &names);
+        Ok(())
     }
 
     pub fn exists(&self, call: &mut Call) -> Result {
         let name = table_name(&call.arguments()[0])?;
         let exists =
             name == super::meta::NAME || self.cluster.find_table(name.as_bytes()).is_some();
+        let name = call.arguments()[0].text()?;
         call.print(&format!("Table {name} does {}exist", if exists { "" } else { "not " }));
         Ok(())
     }
 
     pub fn switch_table(&mut self, call: &mut Call) -> Result {
         let (table, name) = (self.table(call)?, &call.arguments()[0]);
+        let is_enabled = self.cluster.tables[table].is_enabled;
         match call.command() {
+            "disable" | "enable" if is_enabled == (call.command() == "enable") => {}
             "disable" => self.cluster.disable_table(table).blame(name)?,
             "enable" => self.cluster.enable_table(table).blame(name)?,
             "drop" => self.cluster.drop_table(table).blame(name)?,
             question => {
-                let answer = self.cluster.tables[table].is_enabled == (question == "is_enabled");
-                call.print(&answer.to_string());
+                call.print(&(is_enabled == (question == "is_enabled")).to_string());
             }
         }
         Ok(())

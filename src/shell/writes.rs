@@ -5,7 +5,7 @@ use super::read_options::column;
 use super::session::Session;
 use crate::base::Fault;
 use crate::cluster::rows::{self, Exact};
-use crate::cluster::{Column, Mutation, TableId, check_row, region_label, server_name};
+use crate::cluster::{Column, Mutation, Scan, TableId, check_row, region_label, server_name};
 use crate::key::{KeyRange, to_string_binary};
 use crate::statement::{Kind, Value};
 
@@ -19,7 +19,7 @@ impl Session<Exact> {
     pub fn delete(&mut self, call: &mut Call) -> Result {
         let (table, arguments) = (self.enabled_table(call)?, call.arguments());
         let named = arguments.get(2).filter(|it| it.to_s().is_ok_and(|it| !it.bytes.is_empty()));
-        let column = named.map(|it| column(it, &self.cluster.tables[table].descriptor));
+        let column = named.map(|it| self.column(call, table, it));
         let mutation = match (call.command(), column.transpose()?) {
             ("delete", Some(column)) => Mutation::DeleteVersion(column),
             ("delete", None) => {
@@ -34,10 +34,39 @@ impl Session<Exact> {
         }
         let timestamp = last_number(call, 3)?;
         for row in self.rows_to_delete(table, &arguments[1])? {
-            self.write(call, table, &row, &mutation, timestamp)?;
+            match &mutation {
+                Mutation::DeleteVersion(family) if family.qualifier.is_none() => {
+                    self.delete_family_version(call, table, &row, family, timestamp)?;
+                }
+                _ => self.write(call, table, &row, &mutation, timestamp)?,
+            }
             if call.console.is_interrupted() {
                 break;
             }
+        }
+        Ok(())
+    }
+
+    /// Marks each of the family's cells that has the timestamp, where HBase has one marker for all.
+    fn delete_family_version(
+        &mut self,
+        call: &mut Call,
+        table: TableId,
+        row: &[u8],
+        family: &Column,
+        timestamp: Option<i64>,
+    ) -> Result {
+        check_row(row).blame(&call.arguments()[1])?;
+        let Some(time) = timestamp else {
+            call.note("as in HBase, `delete` leaves a family's older cells; use `deleteall`");
+            return Ok(());
+        };
+        let (columns, range) = (vec![family.clone()], KeyRange::of_row(row));
+        let scan = Scan { columns, timestamps: time..=time, ..range.into() };
+        let cells = self.cluster.scan(table, scan)?.flat_map(|row| row.cells);
+        for qualifier in cells.map(|cell| cell.qualifier.to_vec()).collect::<Vec<_>>() {
+            let column = Column { qualifier: Some(qualifier), ..family.clone() };
+            self.write(call, table, row, &Mutation::DeleteVersion(column), timestamp)?;
         }
         Ok(())
     }
@@ -62,11 +91,11 @@ impl Session<Exact> {
                 Fault::new(message, "a counter is 8 bytes: start it with `incr`, not `put`");
             bytes.try_into().map(i64::from_be_bytes).map_err(|_| fault)
         };
-        let stored = self.value(call, table, &row, &column)?;
+        let (stored, time) = self.value(call, table, &row, &column)?;
         let mut count = stored.map(read).transpose().blame(&call.arguments()[2])?;
         if call.command() == "incr" {
             let sum = count.unwrap_or(0).wrapping_add(last_number(call, 3)?.unwrap_or(1));
-            self.write(call, table, &row, &Mutation::Put(column, sum.to_be_bytes().into()), None)?;
+            self.write(call, table, &row, &Mutation::Put(column, sum.to_be_bytes().into()), time)?;
             count = Some(sum);
         }
         call.print(&match count {
@@ -79,32 +108,44 @@ impl Session<Exact> {
     pub fn append(&mut self, call: &mut Call) -> Result {
         call.options(4, &[])?;
         let (table, row, column) = self.cell(call)?;
-        let mut value = self.value(call, table, &row, &column)?.unwrap_or_default();
+        let (stored, time) = self.value(call, table, &row, &column)?;
+        let mut value = stored.unwrap_or_default();
         value.extend(bytes(&call.arguments()[3])?);
         let shown = to_string_binary(&value);
-        self.write(call, table, &row, &Mutation::Put(column, value), None)?;
+        self.write(call, table, &row, &Mutation::Put(column, value), time)?;
         call.print(&format!("CURRENT VALUE = {shown}"));
         Ok(())
     }
 
     /// The table, row and column that the first three arguments name.
-    fn cell(&self, call: &Call) -> Result<(TableId, Vec<u8>, Column)> {
+    fn cell(&self, call: &mut Call) -> Result<(TableId, Vec<u8>, Column)> {
         let (table, arguments) = (self.enabled_table(call)?, call.arguments());
-        let column = column(&arguments[2], &self.cluster.tables[table].descriptor)?;
-        Ok((table, bytes(&arguments[1])?, column))
+        Ok((table, bytes(&arguments[1])?, self.column(call, table, &arguments[2])?))
     }
 
+    fn column(&self, call: &mut Call, table: TableId, name: &Value) -> Result<Column> {
+        let (column, converter) = column(name, &self.cluster.tables[table].descriptor)?;
+        if let Some(rest) = converter {
+            call.note(&format!("HBase's shell drops `{rest}`, so the column is `{column}`"));
+        }
+        Ok(column)
+    }
+
+    /// A column's value and, if that lies in the future, the timestamp that will supersede it.
     fn value(
         &self,
         call: &Call,
         table: TableId,
         row: &[u8],
         column: &Column,
-    ) -> Result<Option<Vec<u8>>> {
+    ) -> Result<(Option<Vec<u8>>, Option<i64>)> {
         let found = self.cluster.get(table, row).blame(&call.arguments()[1])?;
-        match found.and_then(|row| row.cell(column.clone())).map(|cell| cell.value) {
-            None => Ok(None),
-            Some(rows::Value::Bytes(bytes)) => Ok(Some(bytes.into())),
+        let cell = found.and_then(|row| row.cell(column.clone()));
+        let next = cell.map(|cell| cell.timestamp.saturating_add(1));
+        let next = next.filter(|&next| next > self.cluster.clock.now_ms());
+        match cell.map(|cell| cell.value) {
+            None => Ok((None, None)),
+            Some(rows::Value::Bytes(bytes)) => Ok((Some(bytes.into()), next)),
             Some(rows::Value::Filler(_)) => {
                 let message = "this cell was loaded, so its value has a size but no bytes";
                 Err(call.arguments()[2].fault(message, "use another column").into())

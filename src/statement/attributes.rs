@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Kind, Value};
 use crate::base::Fault;
-use crate::base::units::{GIB, KIB, MIB, format_size};
+use crate::base::units::{GIB, KIB, MIB, MILLISECOND, format_size, parse_duration, parse_size};
 use crate::cluster::{Config, FamilyDescriptor, SplitPolicy, TableDescriptor};
 
 /// Those that the simulator does not model are kept in the descriptor's `values`.
@@ -25,36 +25,44 @@ const TABLE_ATTRIBUTES: &str = "SPLITS SPLITS_FILE NUMREGIONS SPLITALGO METHOD M
 
 const CODECS: [&str; 9] = ["NONE", "GZ", "LZO", "SNAPPY", "LZ4", "BZIP2", "ZSTD", "LZMA", "BROTLI"];
 const BLOOM_FILTERS: [&str; 4] = ["NONE", "ROW", "ROWCOL", "ROWPREFIX_FIXED_LENGTH"];
+const ENCODINGS: [&str; 5] = ["NONE", "PREFIX", "DIFF", "FAST_DIFF", "ROW_INDEX_V1"];
+const DURABILITIES: [&str; 5] = ["USE_DEFAULT", "SKIP_WAL", "ASYNC_WAL", "SYNC_WAL", "FSYNC_WAL"];
+const PREFIX_LENGTH: &str = "RowPrefixBloomFilter.prefix_length";
 
 /// Applies a hash that holds NAME. Returns a trap for each key that HBase ignores.
 pub fn set_family_attributes(
     family: &mut FamilyDescriptor,
     hash: &Value,
 ) -> Result<Vec<Fault>, Fault> {
-    let traps = each_attribute(hash, FAMILY_ATTRIBUTES, |name, value| {
+    let mut traps = Vec::new();
+    let ignored = each_attribute(hash, FAMILY_ATTRIBUTES, |name, value| {
         match name {
             "NAME" => {}
             "VERSIONS" => family.versions = value.count(1)?,
             "MIN_VERSIONS" => family.min_versions = value.count(0)?,
             "TTL" => family.ttl_seconds = ttl(value)?,
             "BLOCKSIZE" => family.block_size = Some(size(value)?),
-            "CONFIGURATION" | "METADATA" => copy_settings(value, &mut family.values)?,
-            "COMPRESSION" => {
-                _ = family.values.insert(name.into(), choice(value, "codec", &CODECS)?)
+            "CONFIGURATION" | "METADATA" => {
+                for (key, value) in value.hash()? {
+                    traps.extend(copy_setting(key.text()?, value, &mut family.values)?);
+                }
             }
-            "BLOOMFILTER" => {
-                let kind = choice(value, "Bloom filter", &BLOOM_FILTERS)?;
-                family.bloom_filter = kind != "NONE";
-                family.values.insert(name.into(), kind);
-            }
-            _ => _ = family.values.insert(name.into(), value.text()?),
+            _ => _ = family.values.insert(name.into(), kept(name, value)?),
         }
         Ok(())
     })?;
+    let bloom_filter = family.values.get("BLOOMFILTER").map_or("ROW", String::as_str);
+    family.bloom_filter = bloom_filter != "NONE";
+    if bloom_filter == "ROWPREFIX_FIXED_LENGTH" && !family.values.contains_key(PREFIX_LENGTH) {
+        traps.push(hash.fault(
+            "HBase refuses this Bloom filter without the length of the prefix",
+            format!("add CONFIGURATION => {{'{PREFIX_LENGTH}' => '4'}} to the family"),
+        ));
+    }
     if family.min_versions > family.versions {
         return Err(hash.fault("MIN_VERSIONS is above VERSIONS", "raise VERSIONS"));
     }
-    Ok(traps)
+    Ok([ignored, traps].concat())
 }
 
 /// Applies a hash without NAME, but for its split keys. Returns a trap for each key that HBase ignores.
@@ -62,27 +70,67 @@ pub fn set_table_attributes(
     table: &mut TableDescriptor,
     hash: &Value,
 ) -> Result<Vec<Fault>, Fault> {
-    each_attribute(hash, TABLE_ATTRIBUTES, |name, value| {
+    let mut settings = Vec::new();
+    let mut traps = each_attribute(hash, TABLE_ATTRIBUTES, |name, value| {
         match name {
             "SPLITS" | "NUMREGIONS" | "SPLITALGO" | "METHOD" | "COPROCESSOR" => {}
-            "MAX_FILESIZE" => table.max_filesize = Some(size(value)?),
-            "MEMSTORE_FLUSHSIZE" => table.memstore_flush_size = Some(size(value)?),
-            "SPLIT_POLICY" => table.split_policy = Some(split_policy(value)?),
-            "SPLIT_ENABLED" => table.split_enabled = value.boolean()?,
-            "MERGE_ENABLED" => table.merge_enabled = value.boolean()?,
-            "COMPACTION_ENABLED" => table.compaction_enabled = value.boolean()?,
-            "NORMALIZATION_ENABLED" => table.normalization_enabled = Some(value.boolean()?),
-            "NORMALIZER_TARGET_REGION_COUNT" => {
-                table.normalizer_target_region_count = Some(value.count(1)?.into());
-            }
-            "NORMALIZER_TARGET_REGION_SIZE" | "NORMALIZER_TARGET_REGION_SIZE_MB" => {
-                table.normalizer_target_region_size_mb = Some(value.count(1)?.into());
-            }
-            "CONFIGURATION" | "METADATA" => copy_settings(value, &mut table.values)?,
-            _ => _ = table.values.insert(name.into(), value.text()?),
+            "CONFIGURATION" | "METADATA" => settings.extend(value.hash()?.iter().cloned()),
+            _ if set_modelled(table, name, value)? => {}
+            _ => _ = table.values.insert(name.into(), kept(name, value)?),
         }
         Ok(())
-    })
+    })?;
+    // A table keeps attributes and settings in one map, and the shell writes the settings last.
+    for (key, value) in &settings {
+        let key = key.text()?;
+        let is_size = matches!(key.as_str(), "MAX_FILESIZE" | "MEMSTORE_FLUSHSIZE");
+        if is_size && value.text()?.parse::<u64>().is_err() {
+            let hint = format!("write '{}'", size(value)?);
+            return Err(value.fault(format!("HBase reads {key} here only in bytes"), hint));
+        }
+        if !set_modelled(table, &key, value)? {
+            traps.extend(copy_setting(key, value, &mut table.values)?);
+        }
+    }
+    Ok(traps)
+}
+
+/// Returns whether the simulator models this attribute.
+fn set_modelled(table: &mut TableDescriptor, name: &str, value: &Value) -> Result<bool, Fault> {
+    match name {
+        "MAX_FILESIZE" => table.max_filesize = Some(size(value)?),
+        "MEMSTORE_FLUSHSIZE" => table.memstore_flush_size = Some(size(value)?),
+        "SPLIT_POLICY" => table.split_policy = Some(split_policy(value)?),
+        "SPLIT_ENABLED" => table.split_enabled = value.boolean()?,
+        "MERGE_ENABLED" => table.merge_enabled = value.boolean()?,
+        "COMPACTION_ENABLED" => table.compaction_enabled = value.boolean()?,
+        "NORMALIZATION_ENABLED" => table.normalization_enabled = Some(value.boolean()?),
+        "NORMALIZER_TARGET_REGION_COUNT" => {
+            table.normalizer_target_region_count = Some(value.count(1)?.into());
+        }
+        "NORMALIZER_TARGET_REGION_SIZE" | "NORMALIZER_TARGET_REGION_SIZE_MB" => {
+            table.normalizer_target_region_size_mb = Some(value.count(1)?.into());
+        }
+        _ => return Ok(false),
+    }
+    Ok(true)
+}
+
+/// The text that HBase keeps of an attribute.
+fn kept(name: &str, value: &Value) -> Result<String, Fault> {
+    let upper = value.text()?.to_uppercase();
+    let (what, text, known): (_, _, &[&str]) = match name {
+        "COMPRESSION" => ("codec", upper, &CODECS),
+        "BLOOMFILTER" => ("Bloom filter", upper, &BLOOM_FILTERS),
+        "KEEP_DELETED_CELLS" => ("choice", upper, &["FALSE", "TRUE", "TTL"]),
+        "DATA_BLOCK_ENCODING" => ("encoding", value.text()?, &ENCODINGS),
+        "DURABILITY" => ("durability", value.text()?, &DURABILITIES),
+        _ => return value.boolean().map(|flag| flag.to_string()).or_else(|_| value.text()),
+    };
+    if !known.contains(&text.as_str()) {
+        return Err(Fault::unknown(what, &text, known.iter().copied()).at(value.span.clone()));
+    }
+    value.check_quoted().and(Ok(text))
 }
 
 fn each_attribute(
@@ -123,23 +171,39 @@ fn each_attribute(
     Ok(traps)
 }
 
-fn copy_settings(hash: &Value, settings: &mut BTreeMap<String, String>) -> Result<(), Fault> {
-    for (key, value) in hash.hash()? {
-        let (key, text) = (key.text()?, value.text()?);
-        if Config::models(&key) {
-            Config::default().set(&key, &text).map_err(|fault| fault.at(value.span.clone()))?;
-        }
-        settings.insert(key, text);
-    }
-    Ok(())
+/// Keeps a setting as HBase needs it written. Returns a trap if it was written otherwise.
+fn copy_setting(
+    key: String,
+    value: &Value,
+    settings: &mut BTreeMap<String, String>,
+) -> Result<Option<Fault>, Fault> {
+    let text = value.text()?;
+    let plain = plain_setting(&key, &text).map_err(|fault| fault.at(value.span.clone()))?;
+    let trap = plain.as_ref().map(|plain| {
+        value.fault(format!("HBase cannot read `{text}` as {key}"), format!("write '{plain}'"))
+    });
+    settings.insert(key, plain.unwrap_or(text));
+    Ok(trap)
 }
 
-fn choice(value: &Value, what: &str, known: &[&str]) -> Result<String, Fault> {
-    let name = value.text()?.to_uppercase();
-    if known.contains(&name.as_str()) {
-        return Ok(name);
+/// The same value without the units or the short class name that only the simulator reads.
+fn plain_setting(key: &str, text: &str) -> Result<Option<String>, Fault> {
+    if !Config::models(key) {
+        return Ok(None);
     }
-    Err(Fault::unknown(what, &name, known.iter().copied()).at(value.span.clone()))
+    let effect = |text: &str| {
+        let mut config = Config::default();
+        config.set(key, text).map(|()| format!("{config:?}"))
+    };
+    let meant = effect(text)?;
+    let readings = [
+        parse_size(text).ok().map(|bytes| bytes.to_string()),
+        parse_duration(text).ok().map(|time| (time / MILLISECOND).to_string()),
+        text.parse().ok().map(SplitPolicy::qualified_class),
+    ];
+    let mut readings = readings.into_iter().flatten();
+    let plain = readings.find(|plain| effect(plain).is_ok_and(|its| its == meant));
+    Ok(plain.filter(|plain| plain != text && text.trim().parse::<f64>().is_err()))
 }
 
 fn split_policy(value: &Value) -> Result<SplitPolicy, Fault> {
@@ -190,16 +254,18 @@ fn ttl(value: &Value) -> Result<Option<u32>, Fault> {
     }
 }
 
-/// Reads `1G 512M`, or `86400 SECONDS (1 DAY)` as `describe` prints it. The sum is above 0.
+/// Reads `1G 512M`, or `86400 SECONDS (1 DAY)` as `describe` prints it. The units must fall,
+/// and the sum is above 0.
 fn sum_of_units(text: &str, unit: impl Fn(&str) -> Option<u64>) -> Option<u64> {
     let text = text.split('(').next()?.to_uppercase();
-    let (mut rest, mut sum) = (text.trim(), 0u64);
+    let (mut rest, mut sum, mut last_unit) = (text.trim(), 0u64, u64::MAX);
     while !rest.is_empty() {
         let (number, after) =
             rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
         let (name, after) =
             after.split_at(after.find(|c: char| c.is_ascii_digit()).unwrap_or(after.len()));
-        sum = sum.checked_add(number.parse::<u64>().ok()?.checked_mul(unit(name.trim())?)?)?;
+        last_unit = unit(name.trim()).filter(|&unit| unit < last_unit)?;
+        sum = sum.checked_add(number.parse::<u64>().ok()?.checked_mul(last_unit)?)?;
         rest = after;
     }
     (sum > 0).then_some(sum)

@@ -36,8 +36,10 @@ impl Create {
         let mut split_options = Vec::new();
         for argument in arguments[1..].iter().flat_map(Value::flatten) {
             match (&argument.kind, argument.get("NAME")) {
+                (Kind::Nil, _) => {}
                 (Kind::Hash(_), None) => {
                     create.traps.extend(set_table_attributes(&mut create.descriptor, argument)?);
+                    check_table_options(argument)?;
                     // The last is the one that counts.
                     let options = ["NUMREGIONS", "SPLITALGO", "SPLITS", "SPLITS_FILE"];
                     let given = options.into_iter().filter(|name| argument.get(name).is_some());
@@ -58,20 +60,19 @@ impl Create {
     }
 
     fn add_family(&mut self, name: &Value, attributes: Option<&Value>) -> Result<(), Fault> {
-        let mut family = new_family(name)?;
-        if let Some(hash) = attributes {
-            self.traps.extend(set_family_attributes(&mut family, hash)?);
+        let (new, families) = (new_family(name)?, &mut self.descriptor.families);
+        let known = families.iter().position(|known| known.name == new.name);
+        let place = known.unwrap_or(families.len());
+        if known.is_some() {
+            let outcome = if attributes.is_some() { "joins the two" } else { "keeps the last" };
+            let message = format!("the family `{}` is given twice, and HBase {outcome}", new.name);
+            self.traps.push(name.fault(message, "give all its attributes in one hash"));
+        } else {
+            families.push(new.clone());
         }
-        match self.descriptor.families.iter_mut().find(|known| known.name == family.name) {
-            Some(known) => {
-                let message = format!(
-                    "the family `{}` is given twice, and HBase keeps the last",
-                    family.name
-                );
-                self.traps.push(name.fault(message, "give all its attributes in one hash"));
-                *known = family;
-            }
-            None => self.descriptor.families.push(family),
+        match attributes {
+            Some(hash) => self.traps.extend(set_family_attributes(&mut families[place], hash)?),
+            None => families[place] = new,
         }
         Ok(())
     }
@@ -103,19 +104,33 @@ impl Create {
     }
 }
 
+/// Refuses what HBase refuses even where a later hash overrides it.
+fn check_table_options(hash: &Value) -> Result<(), Fault> {
+    if let Some(method) = hash.get("METHOD")
+        && method.text()? != "table_att"
+    {
+        return Err(method.fault("`create` has no such METHOD", "leave METHOD out"));
+    }
+    let has = |name| hash.get(name).is_some();
+    if !has("SPLITS") && !has("SPLITS_FILE") && (has("NUMREGIONS") || has("SPLITALGO")) {
+        split_by_algorithm(hash)?;
+    }
+    Ok(())
+}
+
 fn split_by_algorithm(hash: &Value) -> Result<Vec<Vec<u8>>, Fault> {
     let Some((regions, name)) = hash.get("NUMREGIONS").zip(hash.get("SPLITALGO")) else {
         let hint = "give both in one hash: {NUMREGIONS => 10, SPLITALGO => 'HexStringSplit'}";
         return Err(hash.fault("NUMREGIONS and SPLITALGO need each other", hint));
     };
+    name.check_quoted()?;
     let text = name.text()?;
     let algorithm: SplitAlgorithm =
         text.parse().map_err(|fault: Fault| fault.at(name.span.clone()))?;
-    if !text.ends_with(algorithm.class()) {
+    let bare = text.strip_prefix("org.apache.hadoop.hbase.util.RegionSplitter$").unwrap_or(&text);
+    if bare != algorithm.class() {
         let message = format!("HBase knows no split algorithm `{text}`");
-        return Err(
-            name.fault(message, format!("letter case matters: write '{}'", algorithm.class()))
-        );
+        return Err(name.fault(message, format!("write exactly '{}'", algorithm.class())));
     }
     let count = regions.integer()?.clamp(0, u64::MAX.into()) as u64;
     let keys =
@@ -127,7 +142,8 @@ fn split_by_algorithm(hash: &Value) -> Result<Vec<Vec<u8>>, Fault> {
 pub fn new_family(name: &Value) -> Result<FamilyDescriptor, Fault> {
     let text = name.string()?.to_java();
     let is_illegal = |c: char| c.is_control() || ":\\/".contains(c);
-    if !(1..=127).contains(&text.len()) || text.starts_with('.') || text.contains(is_illegal) {
+    let is_reserved = text.starts_with('.') || text == "recovered.edits";
+    if !(1..=127).contains(&text.len()) || is_reserved || text.contains(is_illegal) {
         let hint = "use a short name without `:`, `/` or `\\`, such as 'f'";
         return Err(name.fault(format!("`{text}` cannot name a column family"), hint));
     }
@@ -140,6 +156,9 @@ pub fn check_table_name(name: &str) -> Result<(), Fault> {
         part.starts_with(|c: char| c.is_alphanumeric() || c == '_')
             && part.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c))
     };
+    if name.rsplit(':').next() == Some("zookeeper") {
+        return Err(Fault::new("HBase keeps the name `zookeeper` for itself", "choose another"));
+    }
     if name.splitn(2, ':').all(is_legal) {
         return Ok(());
     }

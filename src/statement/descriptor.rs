@@ -11,7 +11,7 @@ const WIDTH: usize = 78;
 
 /// The statement that creates this table with these split keys, by algorithm where one gives them.
 pub fn create_table(table: &TableDescriptor, keys: &[Vec<u8>]) -> String {
-    let mut attributes = table_attributes(table, |bytes| bytes.to_string());
+    let mut attributes = table_attributes(table, |bytes| bytes.to_string(), is_in_capitals);
     // HBase would read the old file in place of these keys.
     attributes.retain(|attribute| !attribute.starts_with("SPLITS_FILE "));
     let gives_keys =
@@ -46,14 +46,19 @@ fn family(family: &FamilyDescriptor) -> String {
         ("BLOCKSIZE", family.block_size.map(|bytes| bytes.to_string())),
     ];
     let set = set.into_iter().filter_map(|(name, value)| Some((name, value?)));
-    match &attribute_pairs(set.collect(), &family.values)[..] {
+    match &family_attributes(set.collect(), &family.values, is_in_capitals)[..] {
         [_] => quoted(&family.name),
         pairs => format!("{{{}}}", pairs.join(", ")),
     }
 }
 
-/// Those that differ from a plain table's, each as `NAME => 'value'`.
-pub fn table_attributes(table: &TableDescriptor, size: fn(u64) -> String) -> Vec<String> {
+/// Those that differ from a plain table's, each as `NAME => 'value'` if it `stands_alone`, or else
+/// in METADATA.
+pub fn table_attributes(
+    table: &TableDescriptor,
+    size: fn(u64) -> String,
+    stands_alone: fn(&str) -> bool,
+) -> Vec<String> {
     let unless_on = |is_on: bool| (!is_on).then(|| "false".into());
     let count = |count: Option<u64>| count.map(|it| it.to_string());
     let set = [
@@ -67,26 +72,45 @@ pub fn table_attributes(table: &TableDescriptor, size: fn(u64) -> String) -> Vec
         ("SPLIT_ENABLED", unless_on(table.split_enabled)),
         ("SPLIT_POLICY", table.split_policy.map(SplitPolicy::qualified_class)),
     ];
-    let set = set.into_iter().filter_map(|(name, value)| Some((name, value?)));
-    attribute_pairs(set.collect(), &table.values)
+    let mut all = table.values.clone();
+    all.extend(set.into_iter().filter_map(|(name, value)| Some((name.into(), value?))));
+    grouped(&all, |key| (!stands_alone(key)).then_some("METADATA"))
 }
 
-/// The `listed` attributes, then the others. A key that is not in capitals is a setting.
-pub fn attribute_pairs(
+/// The `listed` attributes, then the others. Only a family keeps its CONFIGURATION apart.
+pub fn family_attributes(
     listed: Vec<(&str, String)>,
     others: &BTreeMap<String, String>,
+    stands_alone: fn(&str) -> bool,
 ) -> Vec<String> {
-    let others = others.iter().filter(|(key, _)| listed.iter().all(|it| it.0 != *key));
-    let (attributes, settings): (Vec<_>, Vec<_>) = others
-        .map(|(key, value)| (key.as_str(), value.clone()))
-        .partition(|(key, _)| key.chars().all(|c| c.is_ascii_uppercase() || c == '_'));
-    let all = listed.iter().chain(&attributes);
-    let mut pairs: Vec<_> = all.map(|(key, value)| format!("{key} => {}", quoted(value))).collect();
-    let settings: Vec<_> = settings
-        .iter()
-        .map(|(key, value)| format!("{} => {}", quoted(key), quoted(value)))
-        .collect();
-    pairs
-        .extend((!settings.is_empty()).then(|| format!("METADATA => {{{}}}", settings.join(", "))));
-    pairs
+    let mut others = others.clone();
+    others.retain(|key, _| listed.iter().all(|it| it.0 != key));
+    let group = |key: &str| match key {
+        _ if stands_alone(key) => None,
+        _ if key.contains('.') => Some("CONFIGURATION"),
+        _ => Some("METADATA"),
+    };
+    let listed = listed.iter().map(|(key, value)| format!("{key} => {}", quoted(value)));
+    listed.chain(grouped(&others, group)).collect()
+}
+
+/// The attributes that are in no group, and then a hash for each group.
+fn grouped(
+    all: &BTreeMap<String, String>,
+    group_of: impl Fn(&str) -> Option<&'static str>,
+) -> Vec<String> {
+    let pairs = |group: Option<&str>| -> Vec<String> {
+        let members = all.iter().filter(|(key, _)| group_of(key) == group);
+        let name = |key: &str| if group.is_some() { quoted(key) } else { key.into() };
+        members.map(|(key, value)| format!("{} => {}", name(key), quoted(value))).collect()
+    };
+    let hashes = ["METADATA", "CONFIGURATION"].into_iter().filter_map(|group| {
+        let members = pairs(Some(group));
+        (!members.is_empty()).then(|| format!("{group} => {{{}}}", members.join(", ")))
+    });
+    pairs(None).into_iter().chain(hashes).collect()
+}
+
+fn is_in_capitals(key: &str) -> bool {
+    key.chars().all(|c| c.is_ascii_uppercase() || c == '_')
 }

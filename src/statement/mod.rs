@@ -23,7 +23,7 @@ use std::ops::{Range, RangeInclusive};
 pub use admin::{ADMIN_COMMANDS, admin};
 pub use attributes::{check_sizes, set_family_attributes, set_table_attributes};
 pub use create::{Create, CreateSplits, check_table_name, new_family};
-pub use descriptor::{attribute_pairs, create_table, table_attributes};
+pub use descriptor::{create_table, family_attributes, table_attributes};
 pub use evaluate::Variables;
 pub use render::{java_splits, ruby_key};
 pub use split_keys::{SplitKeys, check_split_keys, splits_file};

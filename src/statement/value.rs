@@ -41,7 +41,18 @@ impl RubyString {
         if self.binary {
             return self.bytes.iter().copied().map(char::from).collect();
         }
-        String::from_utf8_lossy(&self.bytes).into_owned()
+        // Java takes an encoded surrogate for one bad character, where Rust sees one in each byte.
+        let (mut bytes, mut rest) = (Vec::new(), &self.bytes[..]);
+        while let Some(&first) = rest.first() {
+            let (byte, length) = match rest {
+                [0xED, 0xA0..=0xBF, 0x80..=0xBF, ..] => (0xFF, 3),
+                [0xED, 0xA0..=0xBF, ..] => (0xFF, 2),
+                _ => (first, 1),
+            };
+            bytes.push(byte);
+            rest = &rest[length..];
+        }
+        String::from_utf8_lossy(&bytes).into_owned()
     }
 
     pub(super) fn append(&mut self, other: &Self) {
@@ -91,6 +102,17 @@ impl Value {
         }
     }
 
+    /// Refuses a choice such as `GZ` without quotes: the shell has a constant for few of them.
+    pub(super) fn check_quoted(&self) -> Result<(), Fault> {
+        match &self.kind {
+            Kind::Constant(name) if !["NONE", "TTL"].contains(&name.as_str()) => Err(self.fault(
+                format!("HBase's shell has no constant {name}"),
+                format!("write it in quotes: '{name}'"),
+            )),
+            _ => Ok(()),
+        }
+    }
+
     /// Ruby's `to_s`, of anything but a collection.
     pub fn to_s(&self) -> Result<RubyString, Fault> {
         match &self.kind {
@@ -107,7 +129,7 @@ impl Value {
         Ok(self.to_s()?.to_java())
     }
 
-    pub(super) fn integer(&self) -> Result<i128, Fault> {
+    pub fn integer(&self) -> Result<i128, Fault> {
         match self.kind {
             Kind::Integer(number) => Ok(number),
             _ => Err(self.mismatch("an integer", "10, without quotes")),

@@ -7,6 +7,7 @@ mod files;
 mod free;
 mod keys;
 mod lockstep;
+mod shell;
 
 use std::path::{Path, PathBuf};
 

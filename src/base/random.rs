@@ -41,11 +41,14 @@ pub fn fraction(draw: u64) -> f64 {
 pub fn spread(stream: u64, range: std::ops::Range<u64>, count: u64) -> Vec<u64> {
     let length = range.end - range.start;
     let count = count.min(length);
-    let edge = |part: u64| (u128::from(length) * u128::from(part) / u128::from(count)) as u64;
-    (0..count)
-        .map(|part| {
-            let first = range.start + edge(part);
-            first + below(draw(stream, first), edge(part + 1) - edge(part))
-        })
-        .collect()
+    let (whole, rest) = (length / count.max(1), length % count.max(1));
+    let (mut first, mut owed) = (range.start, 0);
+    let next = |_| {
+        owed += rest;
+        let size = whole + u64::from(owed >= count);
+        owed -= (size - whole) * count;
+        first += size;
+        first - size + below(draw(stream, first - size), size)
+    };
+    (0..count).map(next).collect()
 }

@@ -1,8 +1,5 @@
 //! The cluster's time, and the work that waits for it.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use super::Cluster;
 use super::rows::RowStore;
 use crate::base::units::{MILLISECOND, Micros};
@@ -37,8 +34,6 @@ pub(super) enum Task {
     Balance,
 }
 
-pub(super) type Timers = BinaryHeap<Reverse<(Micros, Task)>>;
-
 /// The first multiple of `period` after `time`: when a chore with that period next runs.
 pub(super) fn next_tick(time: Micros, period: Micros) -> Micros {
     if period == 0 { time } else { (time / period + 1).saturating_mul(period) }
@@ -48,7 +43,7 @@ impl<R: RowStore> Cluster<R> {
     /// When the next piece of background work is due.
     #[inline]
     pub fn next_timer(&self) -> Micros {
-        self.timers.peek().map_or(Micros::MAX, |timer| timer.0.0)
+        self.timers.next_time()
     }
 
     /// Does all the background work that is due by `time`.
@@ -61,21 +56,20 @@ impl<R: RowStore> Cluster<R> {
     }
 
     fn ring(&mut self) {
-        let Some(Reverse((at, task))) = self.timers.pop() else { return };
+        let Some((at, task)) = self.timers.pop() else { return };
         self.clock.now = self.clock.now.max(at);
         // Nearly every timer of a long run is a region's, for a flush by age.
-        let next = match self.timers.peek() {
-            Some(&Reverse((_, Task::CheckAge(region)))) => Some(region as usize),
-            _ => None,
-        };
-        next.inspect(|&region| self.prefetch_region(region));
+        if let [.., (_, Task::CheckAge(later)), _, (_, Task::CheckAge(next)), _] =
+            *self.timers.upcoming()
+        {
+            self.prefetch_ahead(next as usize, later as usize);
+        }
         self.perform(task);
         self.start_moves();
-        next.inspect(|&region| self.prefetch_files(region));
     }
 
     pub(super) fn at(&mut self, time: Micros, task: Task) {
-        self.timers.push(Reverse((time, task)));
+        self.timers.push(time, task);
     }
 
     /// Work that takes no time is done before this returns.

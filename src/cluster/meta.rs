@@ -60,7 +60,8 @@ impl Meta {
                 let half = size / 2;
                 for (last, head) in lasts.iter_mut().zip(heads) {
                     let is_past = self.prefixes[*last + half] <= head.high;
-                    *last += std::hint::select_unpredictable(is_past, half, 0);
+                    // Written as `+= select(half, 0)`, this compiles to a branch and takes five times as long.
+                    *last = std::hint::select_unpredictable(is_past, *last + half, *last);
                 }
                 size -= half;
             }

@@ -39,6 +39,7 @@ mod split_policy;
 mod state;
 mod store;
 mod table;
+mod timers;
 mod victim;
 mod write;
 

@@ -13,15 +13,11 @@ fn prefetch<T>(items: &[T]) {
 }
 
 impl<R: RowStore> Cluster<R> {
+    /// Fetches `later` itself, and the files of `next`, which has been fetched so before.
     #[inline]
-    pub(super) fn prefetch_region(&self, region: RegionId) {
-        prefetch(&self.regions[region..=region]);
-    }
-
-    /// For a region that has itself been fetched.
-    #[inline]
-    pub(super) fn prefetch_files(&self, region: RegionId) {
-        self.regions[region].stores.iter().for_each(|store| prefetch(&store.files));
+    pub(super) fn prefetch_ahead(&self, next: RegionId, later: RegionId) {
+        prefetch(&self.regions[later..=later]);
+        self.regions[next].stores.iter().for_each(|store| prefetch(&store.files));
     }
 
     /// Calls `visit` for each of `regions` in turn.
@@ -33,8 +29,7 @@ impl<R: RowStore> Cluster<R> {
     ) {
         for (at, &region) in regions.iter().enumerate() {
             if let [_, next, _, later, ..] = regions[at..] {
-                self.prefetch_region(later);
-                self.prefetch_files(next);
+                self.prefetch_ahead(next, later);
             }
             visit(self, region);
         }

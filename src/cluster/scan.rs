@@ -131,10 +131,11 @@ impl Cluster<Exact> {
         let (table, store) = (&self.tables[region.table], &region.stores[family]);
         let kept = table.retention(family, self.clock);
         let versions = if scan.raw { scan.versions } else { scan.versions.min(kept.versions) };
+        let expiry_ms = kept.expiry_ms.filter(|_| !scan.raw);
         let runs = store.rows.runs_in(&store.file_rows(), &scan.range, &table.shared);
         StoreScanner {
             family,
-            retention: Retention { versions, ..kept },
+            retention: Retention { versions, expiry_ms, ..kept },
             cursor: Cursor::new(runs, &table.shared, scan.reversed),
         }
     }

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use rand::RngExt;
 
 use super::balancing::Balancing;
-use super::clock::{Task, Timers};
+use super::clock::Task;
 use super::compaction::Job;
 use super::inflow::Fills;
 use super::procedure::Procedure;
 use super::rows::RowStore;
 use super::store::Store;
+use super::timers::Timers;
 use super::{Clock, ClusterSpec, EventKind, EventLog, Meta, Region, RegionId, RegionState};
 use super::{Server, ServerId, ServerState, Table, TableDescriptor, TableId};
 use crate::base::Fault;
@@ -59,7 +60,7 @@ impl<R: RowStore> Cluster<R> {
             global_low: global_high * spec.config.global_memstore_lower_limit,
             global_high,
             rng: random::stream(seed, "cluster"),
-            timers: Timers::new(),
+            timers: Timers::default(),
             fills: Fills::default(),
             compactions: BTreeMap::new(),
             procedures: BTreeMap::new(),

@@ -50,7 +50,7 @@ pub fn call(
             ints.iter()
                 .for_each(|&n| out.strings.push_with(|bytes| write_big_endian(bytes, n, width)));
         }
-        Hex => rewrite(strings, out, |bytes, text| write_nibbles(text, bytes, 0..bytes.len() * 2)),
+        Hex => rewrite(strings, out, hex),
         Unhex => try_rewrite(strings.iter(), out, unhex)?,
         Signed => read(strings, out, |bytes| from_big_endian(bytes, true))?,
         Unsigned => read(strings, out, |bytes| from_big_endian(bytes, false))?,
@@ -131,31 +131,31 @@ pub fn slice(values: &KeyBatch, ty: Type, start: i64, end: Option<i64>, out: &mu
     });
 }
 
-/// Spells only the hex digits `[start:end]` of each digest.
+/// The hex digits `[start:end]` of each digest.
 pub fn digest(function: Function, of: &KeyBatch, start: i64, end: Option<i64>, out: &mut KeyBatch) {
-    fn each<D: Digest>(of: &KeyBatch, start: i64, end: Option<i64>, out: &mut KeyBatch) {
-        let digits = window(<D as Digest>::output_size() * 2, start, end);
-        for value in of.iter() {
-            out.push_with(|text| write_nibbles(text, &D::digest(value), digits.clone()));
+    fn each<D: Digest>(of: &KeyBatch) -> (Vec<u8>, usize) {
+        let mut digests = Vec::new();
+        of.iter().for_each(|value| digests.extend_from_slice(&D::digest(value)));
+        (digests, <D as Digest>::output_size())
+    }
+    let (digests, size) = match function {
+        // Several at once, in the lanes of a vector, take a seventh of the time.
+        Function::Md5 => {
+            let mut digests = vec![[0; 16]; of.len()];
+            md5_many::md5_many(&of.iter().collect::<Vec<_>>(), &mut digests);
+            (digests.into_flattened(), 16)
         }
-    }
-    match function {
-        Function::Md5 => each::<md5::Md5>(of, start, end, out),
-        Function::Sha1 => each::<sha1::Sha1>(of, start, end, out),
-        _ => each::<sha2::Sha256>(of, start, end, out),
-    }
+        Function::Sha1 => each::<sha1::Sha1>(of),
+        _ => each::<sha2::Sha256>(of),
+    };
+    let (hex, digits) = (const_hex::encode(digests), window(2 * size, start, end));
+    hex.as_bytes().chunks(2 * size).for_each(|digest| out.push(&digest[digits.clone()]));
 }
 
-#[inline]
-fn write_nibbles(out: &mut Vec<u8>, bytes: &[u8], digits: Range<usize>) {
+fn hex(bytes: &[u8], out: &mut Vec<u8>) {
     let start = out.len();
-    let bytes = &bytes[digits.start / 2..digits.end.div_ceil(2)];
-    let digit = |nibble: u8| b"0123456789abcdef"[usize::from(nibble)];
-    out.extend(bytes.iter().flat_map(|byte| [digit(byte >> 4), digit(byte & 15)]));
-    if digits.start % 2 == 1 {
-        out.remove(start);
-    }
-    out.truncate(start + digits.len());
+    out.resize(start + 2 * bytes.len(), 0);
+    const_hex::encode_to_slice(bytes, &mut out[start..]).expect("there are two digits a byte");
 }
 
 fn write_chars(out: &mut Vec<u8>, chars: impl Iterator<Item = char>) {

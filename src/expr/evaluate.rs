@@ -251,9 +251,10 @@ impl Pass<'_> {
         });
         let salt = buckets.map(|_| Stretch::Literal(&[0]));
         let stretches: Vec<_> = salt.into_iter().chain(stretches).collect();
-        match buckets {
-            None => join(&stretches, self.len(), out, |_| ()),
-            Some(buckets) => join(&stretches, self.len(), out, |key| {
+        match (buckets, &stretches[..]) {
+            (None, [Stretch::Strings(whole)]) => out.append(whole),
+            (None, _) => join(&stretches, self.len(), out, |_| ()),
+            (Some(buckets), _) => join(&stretches, self.len(), out, |key| {
                 key[0] =
                     (apply::bytes_hash(&key[1..]) as i32 % i32::from(buckets)).unsigned_abs() as u8;
             }),

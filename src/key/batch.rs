@@ -41,6 +41,12 @@ impl KeyBatch {
         self.push_with(|bytes| bytes.extend_from_slice(key));
     }
 
+    pub fn append(&mut self, other: &Self) {
+        let start = self.bytes.len();
+        self.bytes.extend_from_slice(&other.bytes);
+        self.ends.extend(other.ends.iter().map(|end| start + end));
+    }
+
     /// Adds the key that `write` appends to the buffer.
     #[inline]
     pub fn push_with(&mut self, write: impl FnOnce(&mut Vec<u8>)) {

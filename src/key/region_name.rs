@@ -1,7 +1,5 @@
 //! A region's name, as `RegionInfo` builds it.
 
-use md5::{Digest, Md5};
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RegionName {
     /// `table,startKey,id.ENCODED.`
@@ -13,7 +11,7 @@ pub struct RegionName {
 /// `id` is the region's creation time in milliseconds.
 pub fn region_name(table: &str, start: &[u8], id: i64) -> RegionName {
     let stem = [table.as_bytes(), start, id.to_string().as_bytes()].join(&b',');
-    let encoded = format!("{:032x}", u128::from_be_bytes(Md5::digest(&stem).into()));
+    let encoded = const_hex::encode(md5_many::md5(&stem));
     RegionName { full: [&stem, encoded.as_bytes(), b""].join(&b'.'), encoded }
 }
 

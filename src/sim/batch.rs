@@ -28,7 +28,8 @@ impl<'a> Batch<'a> {
         workload: &'a Workload,
         design: &'a Design,
     ) -> Result<Self, Diagnostic> {
-        let records = workload.records(indexes.clone());
+        let dues: Vec<Micros> = indexes.clone().map(|index| workload.schedule.due(index)).collect();
+        let records = workload.records_due(indexes.clone().collect(), &dues);
         let mut tables = Vec::with_capacity(design.tables.len());
         for table in &design.tables {
             let rows = maker.rowkeys(&table.key, &records)?;
@@ -37,7 +38,6 @@ impl<'a> Batch<'a> {
         }
         let columns =
             design.column.as_ref().map(|it| maker.qualifiers(it, &records)).transpose()?;
-        let dues = indexes.clone().map(|index| workload.schedule.due(index)).collect();
         Ok(Self {
             workload,
             design,

@@ -58,16 +58,19 @@ impl Driver<'_, Sampled> {
 
     fn probe(&mut self, stretch: &Stretch, keys: &StretchKeys) {
         let (cluster, tables) = (&self.cluster, keys.probes.len());
-        let mut servers = vec![0; keys.probes[0].1.len() * tables];
-        for (table, (rows, heads)) in keys.probes.iter().enumerate() {
+        let mut servers = vec![0; (stretch.probe.end - stretch.probe.start) as usize * tables];
+        for (table, parts) in keys.probes.iter().enumerate() {
             let meta = &cluster.tables[table].meta;
             let hosts: Vec<u32> =
                 meta.regions().iter().map(|&it| cluster.regions[it].server as u32).collect();
-            meta.positions(
-                heads,
-                |at| rows.get(at),
-                |at, position| servers[at * tables + table] = hosts[position],
-            );
+            let shares = servers.chunks_mut(parts[0].1.len() * tables).zip(parts);
+            parallel::map(self.options.threads, shares.collect(), |(servers, (rows, heads))| {
+                meta.positions(
+                    heads,
+                    |at| rows.get(at),
+                    |at, position| servers[at * tables + table] = hosts[position],
+                );
+            });
         }
         self.take_burst(stretch.probe.start, &servers);
     }

@@ -25,7 +25,8 @@ pub(super) struct Stretch {
 
 /// For each table.
 pub(super) struct StretchKeys {
-    pub probes: Vec<(KeyBatch, Vec<Head>)>,
+    /// In consecutive parts.
+    pub probes: Vec<Vec<(KeyBatch, Vec<Head>)>>,
     pub samples: Vec<(Vec<Sample>, KeyBatch)>,
 }
 
@@ -77,19 +78,18 @@ impl<'a> Sampler<'a> {
             ((stretch.writes.end - stretch.writes.start) as f64 / indexes.len() as f64) as f32;
         let mut keys = StretchKeys { probes: Vec::new(), samples: Vec::new() };
         for table in &self.tables {
-            let rowkeys = |indexes| {
-                let make = |part: &[u64]| {
-                    KeyMaker::new(self.workload).rowkeys_at(table.key, part.iter().copied())
-                };
-                Ok::<KeyBatch, Diagnostic>(
-                    in_parts(threads, indexes, make)?.iter().flat_map(KeyBatch::iter).collect(),
-                )
+            let rowkeys = |part: &[u64]| {
+                KeyMaker::new(self.workload).rowkeys_at(table.key, part.iter().copied())
             };
+            keys.probes.push(in_parts(threads, &probe, |part| {
+                let rows = rowkeys(part)?;
+                let heads = rows.iter().map(Head::of).collect();
+                Ok((rows, heads))
+            })?);
             let samples = in_parts(threads, &indexes, |part| table.sample(part, weight))?.concat();
-            let rows = rowkeys(&probe)?;
-            let heads = rows.iter().map(Head::of).collect();
-            keys.probes.push((rows, heads));
-            keys.samples.push((samples, rowkeys(&indexes)?));
+            let mut rows = KeyBatch::default();
+            in_parts(threads, &indexes, rowkeys)?.iter().for_each(|part| rows.append(part));
+            keys.samples.push((samples, rows));
         }
         Ok(keys)
     }

@@ -72,7 +72,13 @@ impl Workload {
 
     pub fn records(&self, indexes: impl IntoIterator<Item = u64>) -> Records {
         let seqs: Vec<u64> = indexes.into_iter().collect();
-        let now_ms = seqs.iter().map(|&index| self.now_ms(index)).collect();
+        let dues: Vec<Micros> = seqs.iter().map(|&index| self.schedule.due(index)).collect();
+        self.records_due(seqs, &dues)
+    }
+
+    /// For a caller that has the time at which each falls due.
+    pub fn records_due(&self, seqs: Vec<u64>, dues: &[Micros]) -> Records {
+        let now_ms = dues.iter().map(|&due| timestamp_ms(self.start_ms, due)).collect();
         Records { draws: seqs.clone(), seqs, now_ms }
     }
 

@@ -12,6 +12,10 @@ use crate::base::random::{Rng, below, fraction};
 
 /// A smaller gain is rounding error.
 const LEAST_GAIN: f64 = 1e-9;
+/// Among more regions than this some step always gains a little. There, one that adds under this
+/// share to the gain so far is taken, but is no reason to go on.
+const LARGE: u64 = 1_000;
+const WORTHWHILE_GAIN: f64 = 0.005;
 
 /// `held` lists each server's regions.
 pub fn plan(
@@ -30,11 +34,16 @@ pub fn plan(
     };
     let patience = patience(count, servers);
 
-    let mut walk = Walk::new(costs, regions, held);
+    let worthwhile = if count > LARGE { WORTHWHILE_GAIN } else { 0.0 };
+
+    let (first_cost, mut walk) = (costs.total(), Walk::new(costs, regions, held));
     let (mut steps, mut last_gain) = (0, 0);
     while steps < limit.min(last_gain + patience) {
         steps += 1;
-        if walk.try_step(rng) {
+        if walk
+            .try_step(rng)
+            .is_some_and(|gain| gain >= worthwhile * (first_cost - walk.costs.total()))
+        {
             last_gain = steps;
         }
     }
@@ -85,11 +94,11 @@ impl<'a> Walk<'a> {
         if self.held[one].len() > self.held[other].len() { (one, other) } else { (other, one) }
     }
 
-    /// Offers a region, half the time in exchange for another, and says whether that was a gain.
-    fn try_step(&mut self, rng: &mut Rng) -> bool {
+    /// Offers a region, half the time in exchange for another, and gives the gain if there is one.
+    fn try_step(&mut self, rng: &mut Rng) -> Option<f64> {
         let (from, to) = self.pick_servers(rng);
         if from == to || self.held[from].is_empty() {
-            return false;
+            return None;
         }
         let sent = pick(rng, self.held[from].len());
         let offers = self.held[to].len();
@@ -100,9 +109,7 @@ impl<'a> Walk<'a> {
             sent: &self.regions[self.held[from][sent]],
             returned: returned.map(|slot| &self.regions[self.held[to][slot]]),
         };
-        if self.costs.price(&step) > -LEAST_GAIN {
-            return false;
-        }
+        let gain = Some(-self.costs.price(&step)).filter(|&gain| gain >= LEAST_GAIN)?;
         self.costs.take(&step);
         self.count_share = self.costs.count_share();
         let region = self.held[from].swap_remove(sent);
@@ -114,7 +121,7 @@ impl<'a> Walk<'a> {
             }
             None => self.find_extremes(),
         }
-        true
+        Some(gain)
     }
 
     fn moves(&self) -> Vec<Move> {

@@ -54,7 +54,6 @@ const DIFFERENCES: &[(&str, &[&str])] = &[
     ("a file's byte order mark and last blank lines are let go", &["bom.txt'", "blank-end.txt'"]),
     ("a range of strings is taken for an array", &["SPLITS => ('a'..'d')"]),
     ("`describe` leaves out a switch that was set to its default", &["SPLIT_ENABLED => true"]),
-    ("a raw scan leaves out expired cells", &["scan 'old', VERSIONS => 3, RAW => true"]),
     ("READONLY is not simulated", &["put 'users', 'a', 'f:q', 'v'"]),
     ("there is no `hbase:namespace`", &["list_namespace_tables 'hbase'"]),
     ("a merged region need not wait for the catalog janitor", &["'#1', '#2', false"]),

@@ -16,6 +16,17 @@ fn check(cases: &[(&str, &str)]) {
 }
 
 #[test]
+fn md5_of_many_values_of_mixed_lengths_is_that_of_each_alone() {
+    let fields = fields(&[("text", "concat(alnum(200), '-')")]);
+    let mixed: Vec<String> = keys("{text}", &fields, 2_000);
+    let mixed: Vec<&str> = (0..).zip(&mixed).map(|(at, text)| &text[..at * at % 201]).collect();
+    let digests = keys("{md5(value)}", &fields_over(&[], &[("value", &mixed)]), 2_000);
+    for (value, digest) in mixed.iter().zip(digests) {
+        assert_eq!(digest, const_hex::encode(<md5::Md5 as md5::Digest>::digest(value)), "{value}");
+    }
+}
+
+#[test]
 fn worked_keys() {
     check(&[
         ("{sha1(101)}", "dbc0f004854457f59fb16ab863a3a1722cef553f"),

@@ -25,12 +25,17 @@ impl Head {
         usize::from(self.low as u8) > Self::BYTES
     }
 
+    /// How many of the row's bytes it holds.
+    pub(super) fn len(self) -> usize {
+        usize::from(self.low as u8).min(Self::BYTES)
+    }
+
     /// Puts the bytes that it holds in `row`, in place of what was there.
     pub(super) fn copy_to(self, row: &mut Vec<u8>) {
         row.clear();
         row.reserve(Self::BYTES + 1);
         row.extend(self.high.to_be_bytes().into_iter().chain(self.low.to_be_bytes()));
-        row.truncate(usize::from(self.low as u8).min(Self::BYTES));
+        row.truncate(self.len());
     }
 }
 

@@ -51,7 +51,10 @@ pub fn call(
                 .for_each(|&n| out.strings.push_with(|bytes| write_big_endian(bytes, n, width)));
         }
         Hex => rewrite(strings, out, hex),
-        Unhex => try_rewrite(strings.iter(), out, unhex)?,
+        Unhex => {
+            let mut digits = Vec::new();
+            try_rewrite(strings.iter(), out, |text, bytes| unhex(text, &mut digits, bytes))?;
+        }
         Signed => read(strings, out, |bytes| from_big_endian(bytes, true))?,
         Unsigned => read(strings, out, |bytes| from_big_endian(bytes, false))?,
         Concat => {
@@ -76,7 +79,12 @@ pub fn call(
         }
         Millis => {
             let pattern = pattern()?;
-            read(strings, out, |text| read_millis(text, pattern.as_ref()))?;
+            // Consecutive rows of a file mostly share their date.
+            let mut last = None;
+            read(strings, out, |text| match last {
+                Some((same, ms)) if same == text => Ok(ms),
+                _ => read_millis(text, pattern.as_ref()).inspect(|&ms| last = Some((text, ms))),
+            })?;
         }
     }
     Ok(())
@@ -99,10 +107,10 @@ fn try_rewrite<T>(
     Ok(())
 }
 
-fn read(
-    values: &KeyBatch,
+fn read<'a>(
+    values: &'a KeyBatch,
     out: &mut Vector,
-    number: impl Fn(&[u8]) -> Result<i64, Fault>,
+    mut number: impl FnMut(&'a [u8]) -> Result<i64, Fault>,
 ) -> Result<(), Failure> {
     for (position, value) in values.iter().enumerate() {
         out.ints.push(number(value).map_err(|fault| (position, fault))?);
@@ -208,16 +216,15 @@ fn from_big_endian(bytes: &[u8], signed: bool) -> Result<i64, Fault> {
     Ok(bytes.iter().fold(-i64::from(negative), |number, &byte| number << 8 | i64::from(byte)))
 }
 
-fn unhex(text: &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
-    let mut digits = text.iter().filter(|&&byte| byte != b'-').map(|&b| char::from(b).to_digit(16));
-    while let Some(high) = digits.next() {
-        let (Some(high), Some(Some(low))) = (high, digits.next()) else {
-            let message = format!("{} is not hex", quoted(text));
-            return Err(Fault::new(message, "unhex takes pairs of the digits 0-9 and a-f"));
-        };
-        out.push((high * 16 + low) as u8);
-    }
-    Ok(())
+fn unhex(text: &[u8], digits: &mut Vec<u8>, out: &mut Vec<u8>) -> Result<(), Fault> {
+    digits.clear();
+    text.split(|&byte| byte == b'-').for_each(|group| digits.extend_from_slice(group));
+    let start = out.len();
+    out.resize(start + digits.len() / 2, 0);
+    const_hex::decode_to_slice(digits, &mut out[start..]).map_err(|_| {
+        let message = format!("{} is not hex", quoted(text));
+        Fault::new(message, "unhex takes pairs of the digits 0-9 and a-f")
+    })
 }
 
 fn recase(values: &KeyBatch, out: &mut Vector, ascii: impl Fn(&u8) -> u8, any: fn(&str) -> String) {

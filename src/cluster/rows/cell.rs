@@ -73,6 +73,12 @@ impl Cell {
         Head { high: self.high, low: self.low }
     }
 
+    /// Rises with the time at which it was written.
+    #[inline]
+    pub(super) fn arrival(&self) -> u64 {
+        self.packed
+    }
+
     /// Its bytes in an HFile.
     #[inline]
     pub(super) fn stored_size(&self) -> u64 {
@@ -122,6 +128,9 @@ struct Entry<'a> {
 }
 
 impl CellLog {
+    /// An entry is fetched this many cells before it is needed.
+    pub(super) const AHEAD: usize = 16;
+
     #[inline]
     pub(in crate::cluster) fn add(
         &mut self,
@@ -163,7 +172,7 @@ impl CellLog {
         offset
     }
 
-    #[inline]
+    #[inline(always)]
     fn entry(&self, cell: &Cell) -> Entry<'_> {
         use CellKind::{Delete, DeleteColumn, DeleteFamily, Put};
         if cell.is_plain() {
@@ -186,6 +195,25 @@ impl CellLog {
         }
     }
 
+    /// Starts to fetch the cell's entry. In key order, entries lie all over the log.
+    #[inline]
+    pub(super) fn prefetch(&self, cell: &Cell) {
+        if !cell.is_plain() {
+            let entry = self.bytes.as_ptr().wrapping_add(cell.payload() as usize);
+            branches::prefetch_read_data::<u8, 0>(entry);
+            branches::prefetch_read_data::<u8, 0>(entry.wrapping_add(2 * ENTRY_HEADER));
+        }
+    }
+
+    /// The cells in turn, each with its entry fetched while those before it are used.
+    #[inline]
+    pub(super) fn fetching<'a>(&self, cells: &'a [Cell]) -> impl Iterator<Item = &'a Cell> {
+        cells.iter().enumerate().map(move |(at, cell)| {
+            cells.get(at + Self::AHEAD).inspect(|later| self.prefetch(later));
+            cell
+        })
+    }
+
     pub(super) fn has_deletes(&self) -> bool {
         self.has_deletes
     }
@@ -205,9 +233,9 @@ impl CellLog {
 
     /// The cell as it was written to the family at `family`, whose name has `family_length` bytes.
     pub fn read(&self, cell: &Cell, family: usize, family_length: usize) -> NewCell<'_> {
-        let Entry { timestamp, kind, qualifier, value, .. } = self.entry(cell);
+        let Entry { timestamp, kind, qualifier, value, row_tail } = self.entry(cell);
         let empty = NewCell { family, qualifier, timestamp, kind, value: Value::Filler(0) };
-        let length = cell.length() - empty.length(&self.row(cell), family_length);
+        let length = cell.length() - cell.head().len() - empty.length(row_tail, family_length);
         let value =
             value.map_or(Value::Filler(length as u32), |rest| Value::Bytes(&rest[..length]));
         NewCell { value, ..empty }

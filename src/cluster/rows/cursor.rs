@@ -38,6 +38,11 @@ impl<'a> Cursor<'a> {
         let mut cells = Vec::new();
         let is_in_row = |cell: &&Cell| self.log.same_row(cell, first);
         for (run, left) in &mut self.runs {
+            let later = match self.reversed {
+                true => left.end.wrapping_sub(CellLog::AHEAD),
+                false => left.start + CellLog::AHEAD,
+            };
+            run.get(later).inspect(|cell| self.log.prefetch(cell));
             let (unread, before) = (run[left.clone()].iter(), cells.len());
             if self.reversed {
                 cells.extend(unread.rev().take_while(is_in_row));

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::sort::{merge_runs, sort};
 use super::{Cell, CellLog, Census, Context, Fate, RowStore, Scanner, Written};
 use crate::cluster::Head;
 use crate::cluster::hfile::{Contents, Layout, block_overhead};
@@ -40,7 +41,7 @@ impl Exact {
         });
         let unflushed = self.memstore.iter().filter(|it| !is_below(it) && is_short_of_end(it));
         let mut unflushed: Vec<Cell> = unflushed.copied().collect();
-        unflushed.sort_unstable_by(|a, b| log.compare(a, b));
+        sort(&mut unflushed, log);
         parts.chain([unflushed.into()]).collect()
     }
 
@@ -58,58 +59,77 @@ impl Exact {
         since_ms: i64,
         context: &Context<Self>,
     ) -> Census {
-        let all =
-            files.iter().flat_map(|file| &file.cells).chain(&self.memstore).chain(&self.dropped);
-        let recent = all.filter(|cell| context.shared.column(cell).1 >= since_ms);
-        let mut cells: Vec<Cell> = recent.copied().collect();
-        merge_runs(&mut cells, context.shared);
-        let (rows, replaced) = count(&cells, context);
+        let (log, mut cells) = (context.shared, Vec::<Cell>::new());
+        for run in files.iter().map(|file| &file.cells).chain([&self.memstore, &self.dropped]) {
+            cells.extend(log.fetching(run).filter(|cell| log.column(cell).1 >= since_ms));
+        }
+        merge_runs(&mut cells, log);
+        let Survey { rows, replaced, .. } = Survey::of(&cells, context, |_| ());
         Census { cells: cells.len() as f64, replaced: replaced as f64, rows: rows as f64 }
     }
 
     /// Passes sorted cells through the scanner and into blocks.
     fn write(&mut self, mut cells: Vec<Cell>, context: &Context<Self>) -> Written<Self> {
-        let log = context.shared;
-        let mut scanner = Scanner::new(log, context.retention);
-        let are_distinct = scanner.keeps_all(&cells);
-        if !are_distinct {
-            cells.retain(|cell| {
-                let fate = scanner.judge(cell);
-                if fate != Fate::Kept {
-                    self.replaced += u64::from(fate == Fate::Replaced);
-                    self.dropped.push(*cell);
-                }
-                fate == Fate::Kept
-            });
+        let mut gone = Vec::new();
+        let Survey { rows, replaced, oldest_ms, newest_ms } =
+            Survey::of(&cells, context, |at| gone.push(at));
+        if !gone.is_empty() {
+            let (mut gone, mut places) = (gone.into_iter().peekable(), 0..);
+            let is_gone =
+                |_: &mut Cell| places.next().and_then(|at| gone.next_if_eq(&at)).is_some();
+            self.dropped.extend(cells.extract_if(.., is_gone));
         }
+        self.replaced += replaced;
         cells.shrink_to_fit();
-        let rows = if are_distinct {
-            cells.len()
-        } else {
-            cells.chunk_by(|a, b| log.same_row(a, b)).count()
-        };
-        let (length, mid_row) = lay_out(&cells, rows, log, &context.layout);
-        // Only a TTL needs the true bounds, and they cost a look at every cell.
-        let (oldest_ms, newest_ms) = match context.retention.expiry_ms {
-            None => (i64::MIN, i64::MAX),
-            Some(_) => cells
-                .iter()
-                .map(|cell| log.column(cell).1)
-                .fold((i64::MAX, i64::MIN), |(oldest, newest), time| {
-                    (oldest.min(time), newest.max(time))
-                }),
-        };
+        let (length, mid_row) = lay_out(&cells, rows, context.shared, &context.layout);
         Written { rows: ExactFile { cells, mid_row }, length, oldest_ms, newest_ms }
     }
 }
 
-/// The stable sort finds the sorted runs and merges them.
-fn merge_runs(cells: &mut [Cell], log: &CellLog) {
-    cells.sort_by(|a, b| log.compare(a, b));
+/// What the scanner finds in sorted cells.
+struct Survey {
+    /// Those with a cell that is kept.
+    rows: u64,
+    replaced: u64,
+    /// Bounds on the timestamps of the cells that are kept.
+    oldest_ms: i64,
+    newest_ms: i64,
+}
+
+impl Survey {
+    /// Tells `gone` the place of each cell that is not kept.
+    fn of(cells: &[Cell], context: &Context<Exact>, mut gone: impl FnMut(usize)) -> Self {
+        let (log, has_ttl) = (context.shared, context.retention.expiry_ms.is_some());
+        let mut scanner = Scanner::new(log, context.retention);
+        // Only a TTL needs the true bounds.
+        let (oldest_ms, newest_ms) =
+            if has_ttl { (i64::MAX, i64::MIN) } else { (i64::MIN, i64::MAX) };
+        let mut survey = Self { rows: 0, replaced: 0, oldest_ms, newest_ms };
+        if scanner.keeps_all(cells) {
+            return Self { rows: cells.len() as u64, ..survey };
+        }
+        let mut last_kept = None;
+        for (at, cell) in log.fetching(cells).enumerate() {
+            let fate = scanner.judge(cell);
+            if fate != Fate::Kept {
+                survey.replaced += u64::from(fate == Fate::Replaced);
+                gone(at);
+                continue;
+            }
+            survey.rows +=
+                u64::from(last_kept.replace(cell).is_none_or(|it| !log.same_row(it, cell)));
+            if has_ttl {
+                let (_, time, _) = log.column(cell);
+                (survey.oldest_ms, survey.newest_ms) =
+                    (survey.oldest_ms.min(time), survey.newest_ms.max(time));
+            }
+        }
+        survey
+    }
 }
 
 /// The length of a file of these cells, and its middle row unless that is its first or last.
-fn lay_out(cells: &[Cell], rows: usize, log: &CellLog, layout: &Layout) -> (u64, Option<Vec<u8>>) {
+fn lay_out(cells: &[Cell], rows: u64, log: &CellLog, layout: &Layout) -> (u64, Option<Vec<u8>>) {
     let mut contents = Contents { rows: rows as f64, ..Contents::default() };
     let mut index_rows = Vec::new();
     let (mut next, mut before, mut after) = (0, Vec::new(), Vec::new());
@@ -137,33 +157,13 @@ fn lay_out(cells: &[Cell], rows: usize, log: &CellLog, layout: &Layout) -> (u64,
     (layout.file_length(&contents), mid_row)
 }
 
-/// Counts the rows and the replaced cells among sorted cells.
-fn count(cells: &[Cell], context: &Context<Exact>) -> (u64, u64) {
-    let mut scanner = Scanner::new(context.shared, context.retention);
-    if scanner.keeps_all(cells) {
-        return (cells.len() as u64, 0);
-    }
-    let (mut rows, mut replaced, mut last_kept) = (0, 0, None);
-    for cell in cells {
-        match scanner.judge(cell) {
-            Fate::Kept => {
-                let previous = last_kept.replace(cell);
-                rows += u64::from(previous.is_none_or(|it| !context.shared.same_row(it, cell)));
-            }
-            Fate::Replaced => replaced += 1,
-            Fate::Dropped => {}
-        }
-    }
-    (rows, replaced)
-}
-
 impl RowStore for Exact {
     type Shared = CellLog;
     type File = ExactFile;
 
     fn flush(&mut self, _: &Memstore, context: &Context<Self>) -> Option<Written<Self>> {
         let mut cells = std::mem::take(&mut self.memstore);
-        cells.sort_unstable_by(|a, b| context.shared.compare(a, b));
+        sort(&mut cells, context.shared);
         (!cells.is_empty()).then(|| self.write(cells, context))
     }
 
@@ -216,10 +216,11 @@ impl RowStore for Exact {
     }
 
     fn census(&self, files: &[&ExactFile], context: &Context<Self>) -> Census {
-        let (rows, replaced) = match files {
-            [file] => count(&file.cells, context),
-            _ => count(&self.cells_in(files, &KeyRange::default(), context.shared), context),
+        let cells: Cow<[Cell]> = match files {
+            [file] => (&file.cells).into(),
+            _ => self.cells_in(files, &KeyRange::default(), context.shared).into(),
         };
+        let Survey { rows, replaced, .. } = Survey::of(&cells, context, |_| ());
         let held: usize = files.iter().map(|file| file.cells.len()).sum();
         Census {
             cells: (held + self.dropped.len()) as f64,
@@ -229,6 +230,6 @@ impl RowStore for Exact {
     }
 
     fn rows_in(&self, files: &[&ExactFile], range: &KeyRange, context: &Context<Self>) -> f64 {
-        count(&self.cells_in(files, range, context.shared), context).0 as f64
+        Survey::of(&self.cells_in(files, range, context.shared), context, |_| ()).rows as f64
     }
 }

@@ -7,6 +7,7 @@ mod recurrence;
 mod sampled;
 mod samples;
 mod scanner;
+mod sort;
 
 pub use cell::{Cell, CellKind, CellLog, NewCell, Value};
 pub(super) use cursor::Cursor;

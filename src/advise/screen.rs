@@ -4,6 +4,7 @@
 use crate::base::Diagnostic;
 use crate::base::random::{spread, stream_id};
 use crate::base::units::DAY;
+use crate::cluster::heats_as_dealt;
 use crate::expr::Records;
 use crate::key::{KeyBatch, to_string_binary};
 use crate::sim::{Design, Plan, TableSpec};
@@ -11,6 +12,8 @@ use crate::study::{Heat, SKEWED_BELOW, chance_heat};
 use crate::workload::{KeyMaker, KeySpec, Workload};
 
 const BURSTS_IN_RUN: u64 = 6;
+/// Which regions share a server is luck in HBase, so advice must not depend on it.
+const DEALS: usize = 8;
 /// In a smaller burst, chance would hide a skew.
 const LEAST_PER_SERVER: u64 = 50;
 /// Later bursts come after these multiples of the run, but within three years of its end.
@@ -119,18 +122,17 @@ pub struct BurstKeys<'a> {
 }
 
 impl BurstKeys<'_> {
-    /// Regions go to the servers in turn, as they do when a table is created.
     pub fn mark(&mut self, splits: &[Vec<u8>]) -> Result<Mark, Diagnostic> {
         let (screen, mut heats) = (self.screen, Vec::new());
         for (burst, records) in screen.bursts.iter().enumerate() {
             if self.made.len() == burst {
                 self.made.push(KeyMaker::new(screen.workload).rowkeys(self.key, records)?);
             }
-            let mut counts = vec![0u32; screen.servers];
+            let mut counts = vec![0u32; splits.len() + 1];
             for key in self.made[burst].iter() {
-                counts[splits.partition_point(|split| &split[..] <= key) % screen.servers] += 1;
+                counts[splits.partition_point(|split| &split[..] <= key)] += 1;
             }
-            let heat = f64::from(counts.into_iter().max().unwrap_or(0)) / records.len() as f64;
+            let heat = heats_as_dealt(&counts, screen.servers, DEALS).sum::<f64>() / DEALS as f64;
             heats.push(heat);
             if screen.spread(heat, DEVIATIONS) < SKEWED_BELOW {
                 return Ok(Mark { heat, spreads: false });

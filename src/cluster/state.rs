@@ -7,6 +7,7 @@ use rand::RngExt;
 use super::balancing::Balancing;
 use super::clock::Task;
 use super::compaction::Job;
+use super::deal::deal;
 use super::inflow::Fills;
 use super::procedure::Procedure;
 use super::rows::RowStore;
@@ -99,7 +100,10 @@ impl<R: RowStore> Cluster<R> {
             .chain([&[][..]])
             .collect();
         let mut entries = Vec::with_capacity(bounds.len());
-        for (pair, server) in bounds.windows(2).zip(self.deal(bounds.len() - 1)) {
+        let turns = self.round_robin();
+        let servers =
+            deal(bounds.len() - 1, turns, self.spec.config.creation_threads, &mut self.rng);
+        for (pair, server) in bounds.windows(2).zip(servers) {
             let stores = (0..families).map(|_| Store::new(R::default(), Vec::new())).collect();
             let region = self.add_region(table, KeyRange::new(pair[0], pair[1]), stores, &[]);
             entries.push((pair[0].to_vec(), region));
@@ -107,23 +111,6 @@ impl<R: RowStore> Cluster<R> {
         }
         self.tables[table].meta.replace(0..0, &entries);
         Ok(table)
-    }
-
-    /// A server for each region of a new table. The master deals the regions in the order in which
-    /// a pool of threads finishes making them, so only one thread keeps them in key order.
-    fn deal(&mut self, regions: usize) -> Vec<ServerId> {
-        let mut servers = vec![0; regions];
-        let (mut waiting, mut started) = (0..regions, Vec::new());
-        for server in self.round_robin().take(regions) {
-            started
-                .extend(waiting.by_ref().take(self.spec.config.creation_threads - started.len()));
-            let done = match started.len() {
-                1 => 0,
-                count => self.rng.random_range(0..count as u32) as usize,
-            };
-            servers[started.swap_remove(done)] = server;
-        }
-        servers
     }
 
     /// The servers that take regions.

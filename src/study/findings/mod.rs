@@ -9,6 +9,7 @@ mod evidence;
 mod fronts;
 mod heavy;
 mod layout;
+mod luck;
 mod overwrites;
 mod reads;
 mod remedy;
@@ -28,7 +29,7 @@ use crate::base::Diagnostic;
 use crate::sim::{Design, Outcome, Plan};
 
 /// Every code that a finding can have.
-pub const FINDING_CODES: [&str; 23] = [
+pub const FINDING_CODES: [&str; 24] = [
     "monotonic-key",
     "rotating-salt",
     "too-few-buckets",
@@ -40,6 +41,7 @@ pub const FINDING_CODES: [&str; 23] = [
     "split-mismatch",
     "uneven-regions",
     "hot-regions-share-server",
+    "lucky-placement",
     "hot-index",
     "unsplittable",
     "overwrites",
@@ -83,6 +85,7 @@ pub(super) fn find(
         ];
         found.extend(own.into_iter().flatten().map(|finding| table.attribute(finding)));
     }
+    found.extend(luck::lucky_placement(&tables[0])?);
     found.extend(saturation::saturated(&tables[0]));
     found.extend(storage::small_flushes(&tables[0]));
     found.extend(reads::of_reads(&tables[0]));

@@ -94,6 +94,17 @@ fn a_field_with_values_enough_for_the_servers_is_split_between_them() {
 }
 
 #[test]
+fn a_design_that_is_even_only_in_key_order_is_split_anew() {
+    let design = "servers = 8\nkey = '{crc32(id) % 8:x}_{id}'
+        splits = { algo = 'HexStringSplit', regions = 16, first = '0', last = 'f' }";
+    let scenario = load(design);
+    let advice = advice_on(&scenario, 0);
+    assert_eq!((advice.own.verdict, advice.conclusion), (Some(Verdict::Even), Conclusion::Better));
+    let threads = "[cluster]\nconfig = { 'hbase.hregion.open.and.init.threads.max' = 16 }\n";
+    retried(&scenario, &advice, ("[cluster]\n", threads));
+}
+
+#[test]
 fn a_declared_read_stays_cheap() {
     let design = "duration = '1h'\nrate = 1000\nts = 'now_ms()'\nhost = 'uniform(1000)'\n\
                   key = '{ts % 4}{long(ts)}{host:03}'\nsplits = ['1', '2', '3']";

@@ -124,11 +124,17 @@ fn small_flushes() {
 
 #[test]
 fn a_sound_design_raises_nothing() {
-    for name in "A1b A2c A5b A5c A6c A7c A8b A9b A11 A12 A14c A19b A20 B3c".split(' ') {
+    for name in "A1b A2c A5b A5c A6c A7c A8b A9b A11 A12 A14c A20 B3c".split(' ') {
         for design in &cases::study(name).results.designs {
             assert!(design.findings.is_empty(), "{name}: {:#?}", design.findings);
         }
     }
+}
+
+#[test]
+fn four_busy_neighbours_are_apart_only_in_key_order() {
+    let [found] = &result("A19b").findings[..] else { panic!("{:#?}", result("A19b").findings) };
+    assert_eq!((found.code, found.is_problem()), ("lucky-placement", false));
 }
 
 #[test]

@@ -65,13 +65,12 @@ impl<'a> Search<'a> {
     ) -> Result<Workshop<'w>, Diagnostic> {
         let (workload, own) = (self.workload, &design.tables[table]);
         let stream = if table == 0 { "t" } else { &own.descriptor.name };
-        Ok(Workshop {
-            stream,
-            workload,
-            screen: self.screen,
-            own,
-            identity: Identity::of(workload, &own.key)?,
-        })
+        let is_phoenix = design.tables.iter().any(|it| it.key.template.phoenix_salt().is_some());
+        let mut identity = Identity::of(workload, &own.key)?;
+        if is_phoenix {
+            identity.separator = r"\x00";
+        }
+        Ok(Workshop { stream, workload, screen: self.screen, own, is_phoenix, identity })
     }
 
     fn screened(

@@ -51,6 +51,8 @@ pub struct Workshop<'a> {
     /// Names the draws of a random source in a key, as a scenario would for this table.
     pub stream: &'a str,
     pub identity: Identity,
+    /// Whether Phoenix salts any table of the design.
+    pub is_phoenix: bool,
 }
 
 impl Start {
@@ -69,12 +71,16 @@ impl Start {
 impl Workshop<'_> {
     /// For these orders of the atoms, and these sets of them that readers know.
     pub fn starts(&self, orders: &[Vec<usize>], known: &[Vec<usize>]) -> Vec<Start> {
-        let (atoms, is_phoenix) =
+        let (atoms, is_salted) =
             (&self.identity.atoms, self.own.key.template.phoenix_salt().is_some());
         let mut starts = Vec::new();
-        starts.extend((!self.identity.has_random_salt && !is_phoenix).then_some(Start::Own));
-        starts.extend((is_phoenix && !atoms.is_empty()).then_some(Start::Phoenix));
+        starts.extend((!self.identity.has_random_salt && !is_salted).then_some(Start::Own));
+        starts.extend((self.is_phoenix && !atoms.is_empty()).then_some(Start::Phoenix));
         starts.extend((0..atoms.len()).map(Start::Plain));
+        // Phoenix builds its keys itself, from whole columns and its own salt.
+        if self.is_phoenix {
+            return starts;
+        }
         starts.extend((0..atoms.len()).filter(|&atom| atoms[atom].is_counter).map(Start::Reversed));
         let singles = (0..atoms.len()).map(|atom| vec![atom]);
         for mut set in known.iter().cloned().chain(singles).chain(orders.first().cloned()) {
@@ -99,6 +105,8 @@ impl Workshop<'_> {
             |first: usize| order.iter().copied().filter(|&atom| atom != first).collect::<Vec<_>>();
         let text = match start {
             Start::Own => self.own.key.template.text().to_owned(),
+            // Phoenix has its own encodings and separators.
+            Start::Phoenix if order.is_sorted() => self.own.key.template.text().to_owned(),
             Start::Phoenix => body,
             Start::Plain(first) => identity.body(&[vec![*first], without(*first)].concat()),
             Start::Reversed(first) => {

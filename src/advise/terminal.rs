@@ -1,4 +1,4 @@
-//! Advice for a terminal: 80 columns, but for the code, which is left as it must be pasted.
+//! Advice for a terminal: 80 columns, but for keys and code, which are left as they must be pasted.
 
 use super::{Advice, Entry, Recipe};
 use crate::base::text::{grouped, printable};
@@ -62,7 +62,7 @@ fn description(entry: &Entry) -> String {
     let problems = problems
         .map(|it| paragraph(&paint(YELLOW, &format!("  {}: ", it.code)), &it.message, PLAIN));
     paragraph("", &entry.name, BOLD)
-        + &paragraph("  ", &entry.key, PLAIN)
+        + &format!("  {}\n", printable(&entry.key))
         + &paragraph("  ", &entry.idea, DIM)
         + &problems.collect::<String>()
 }

@@ -102,7 +102,7 @@ fn print_table(
         .chain(["rowkey", "region", "server"])
         .map(printable)
         .collect();
-    let (bold, mut widths) = (BOLD, Vec::new());
+    let mut widths = Vec::new();
     for indexes in chunks(count) {
         let rows = listing.rows(indexes)?;
         if widths.is_empty() {
@@ -112,7 +112,7 @@ fn print_table(
             widths[0] = widths[0].max(count.to_string().len());
             writeln!(
                 out,
-                "{bold}{}{bold:#}: {}",
+                "{BOLD}{}{BOLD:#}: {}",
                 printable(&design.name),
                 printable(template.text())
             )?;

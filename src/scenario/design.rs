@@ -115,7 +115,16 @@ fn read_table(
     let (mut descriptor, mut traps) = (TableDescriptor::new(name), Vec::new());
     let mut splits = Splits::Keys(Vec::new());
     if let Some(node) = table.get("create") {
-        let create = node.with(read_create)?;
+        let statement = node.with(parse_create)?;
+        let (mut create, split_options) = node.with(|_| Create::read_attributes(&statement))?;
+        if table.get("splits").is_none() {
+            create = node.with(|_| Create::read(&statement))?;
+        } else if !split_options.is_empty() {
+            let name = &create.descriptor.name;
+            loader.notes.push(format!(
+                "The table `{name}` is split by `splits`, not as its `create` says."
+            ));
+        }
         (descriptor, traps) = (create.descriptor, create.traps);
         splits = Splits::Keys(match create.splits {
             CreateSplits::Keys(keys) => keys,
@@ -125,12 +134,6 @@ fn read_table(
         });
     }
     if let Some(node) = table.get("splits") {
-        if splits.regions() > 1 {
-            let name = &descriptor.name;
-            loader.notes.push(format!(
-                "The table `{name}` is split by `splits`, not as its `create` says."
-            ));
-        }
         splits = read_splits(node, &mut traps, loader)?;
     }
     let buckets = |node: &Node| {
@@ -151,7 +154,7 @@ fn read_table(
     Ok(TableSpec { descriptor, key, splits, value_size, traps })
 }
 
-fn read_create(text: &str) -> std::result::Result<Create, Fault> {
+fn parse_create(text: &str) -> std::result::Result<Statement, Fault> {
     let statement = Statement::parse(text)?;
     if statement.command != "create" {
         let fault = Fault::new(
@@ -160,5 +163,5 @@ fn read_create(text: &str) -> std::result::Result<Create, Fault> {
         );
         return Err(fault.at(statement.span));
     }
-    Create::read(&statement)
+    Ok(statement)
 }

@@ -109,7 +109,7 @@ commands! {
         whoami 0..=0, "Shows the user; the simulator has no access control.", "whoami";
     }
     "Simulator" {
-        load 3..=4, "Writes many rows from a key template. Its field `id` counts on from the table's last load, and `ts` is the time in milliseconds.",
+        load 3..=4, "Makes many writes from a key template. Its field `id` counts on from the table's last load, and `ts` is the time in milliseconds.",
             "load 't', 1000, '{id:06}'",
             "load 't', 1000, '{md5(user)[:4]}_{ts}', FIELDS => {'user' => 'zipf(100)'}",
             "load 't', 1000, '{id / 10}', COLUMN => 'f:{id % 10}', RATE => 50, VALUE_SIZE => '1KB'";

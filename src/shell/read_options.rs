@@ -149,7 +149,12 @@ pub(super) fn columns<'a>(
         let (new, converter) = column(name, table)?;
         if let Some(converter) = converter {
             let message = format!("the simulator does not support the converter `{converter}`");
-            let hint = "use FORMATTER => 'toString' for text, or `get_counter` for a long";
+            let hint = match converter.trim_start_matches(':').starts_with("to") {
+                true => "use FORMATTER => 'toString' for text, or `get_counter` for a long",
+                false => {
+                    "as in HBase, a second colon starts one; read such a column by a QualifierFilter"
+                }
+            };
             return Err(name.fault(message, hint).into());
         }
         columns.retain(|old| {

@@ -180,7 +180,7 @@ impl<'a, R: RowStore> Driver<'a, R> {
         self.advance(workload.duration.unwrap_or_else(last), self.cluster.clock.position)?;
         self.readers.end_step(&mut self.cluster)?;
         let mut outcome = self.recorder.finish(&mut self.cluster, mode, self.options.threads);
-        outcome.reads = self.readers.finish(&self.cluster, &outcome)?;
+        outcome.reads = self.readers.finish(&self.cluster, &outcome, self.options.threads)?;
         Ok((outcome, self.cluster))
     }
 }

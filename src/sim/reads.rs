@@ -1,12 +1,15 @@
 //! The load that reads put on the cluster. A read changes nothing, so none is carried out: at each
 //! step some hundreds of requests a server are routed, and stand for the step's own.
 
+use std::cell::LazyCell;
+
+use super::recurrence::KeyModel;
 use super::{Burst, Design, Outcome, ReadOutcome, ReadsOutcome};
 use crate::base::Diagnostic;
 use crate::base::units::{Micros, seconds};
 use crate::cluster::rows::RowStore;
 use crate::cluster::{Cluster, Meta, RegionId, TableId};
-use crate::workload::{Access, Moment, Read, ReadPlan, Workload};
+use crate::workload::{Access, KnownRows, Moment, Read, ReadPlan, Workload};
 
 /// How many visits to regions a probe counts for each live server, and at most.
 const PROBE_VISITS: (u64, u64) = (250, 25_000);
@@ -24,6 +27,8 @@ struct Reader<'a> {
 }
 
 pub(super) struct Readers<'a> {
+    workload: &'a Workload,
+    design: &'a Design,
     readers: Vec<Reader<'a>>,
     /// The position at the end of each step so far, and the step's seconds.
     steps: Vec<(u64, f64)>,
@@ -42,7 +47,14 @@ impl<'a> Readers<'a> {
             Ok(Reader { rate: read.rate, table, plan, bursts: Vec::new() })
         };
         let readers = workload.reads.iter().map(reader).collect::<Result<_, Diagnostic>>()?;
-        Ok(Self { readers, steps: Vec::new(), counted_to: 0, by_server: Vec::new() })
+        Ok(Self {
+            workload,
+            design,
+            readers,
+            steps: Vec::new(),
+            counted_to: 0,
+            by_server: Vec::new(),
+        })
     }
 
     /// Sets each region's read rate by where requests go now, and counts the step's reads by it.
@@ -82,15 +94,30 @@ impl<'a> Readers<'a> {
         self,
         cluster: &Cluster<R>,
         outcome: &Outcome,
+        threads: usize,
     ) -> Result<ReadsOutcome, Diagnostic> {
         if self.steps.is_empty() {
             return Ok(ReadsOutcome::default());
         }
         let by_id = self.by_key_range(cluster)?;
+        let workload = self.workload;
+        let measure = |key| {
+            LazyCell::new(move || {
+                KeyModel::measure(workload, vec![key], workload.fields.seed(), threads)
+            })
+        };
+        let models: Vec<_> = self.design.tables.iter().map(|table| measure(&table.key)).collect();
         let each = self.readers.into_iter().map(|Reader { table, plan, bursts, .. }| {
             let regions = outcome.regions.iter().filter(|it| outcome.history[it.id].table == table);
             let moment = plan.at(cluster.clock.position)?;
-            let cost = moment.cost(COST_SAMPLES, Some(regions.map(|region| region.rows).sum()))?;
+            let writes_to_row = |writes: &[u64], span: u64| {
+                let model = models[table].as_ref().map_err(Clone::clone)?;
+                let each = |chance| 1.0 / model.recurrence.kept(chance, span as f64, 1);
+                Ok(model.chances(writes)?.into_iter().map(each).collect())
+            };
+            let rows = regions.map(|region| region.rows).sum();
+            let cost = moment
+                .cost(COST_SAMPLES, Some(KnownRows { rows, writes_to_row: &writes_to_row }))?;
             let regions = mean_regions(&moment, &cluster.tables[table].meta, cost.requests)?;
             Ok(ReadOutcome { table, cost, regions, bursts })
         });

@@ -23,9 +23,19 @@ pub enum CreateSplits {
     File(Value),
 }
 
+/// Each option's name, with the hash that holds it.
+type SplitOptions<'a> = Vec<(&'static str, &'a Value)>;
+
 impl Create {
     /// Sizes are checked apart, by [`check_sizes`](super::check_sizes), which needs the site's too.
     pub fn read(statement: &Statement) -> Result<Self, Fault> {
+        let (mut create, split_options) = Self::read_attributes(statement)?;
+        create.choose_splits(&split_options)?;
+        Ok(create)
+    }
+
+    /// With no split keys. The options that would give them are left unread.
+    pub fn read_attributes(statement: &Statement) -> Result<(Self, SplitOptions<'_>), Fault> {
         const USAGE: &str = "create 't', 'f', SPLITS => ['a', 'b']";
         let arguments = statement.expect(1..=usize::MAX, USAGE)?;
         let name = arguments[0].string()?.to_java();
@@ -55,8 +65,7 @@ impl Create {
             );
             return Err(fault.at(statement.span.clone()));
         }
-        create.choose_splits(&split_options)?;
-        Ok(create)
+        Ok((create, split_options))
     }
 
     fn add_family(&mut self, name: &Value, attributes: Option<&Value>) -> Result<(), Fault> {

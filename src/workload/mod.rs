@@ -7,7 +7,9 @@ mod schedule;
 use std::sync::Arc;
 
 pub use keys::{KeyMaker, KeySpec};
-pub use read::{Access, Extent, Moment, Pick, Read, ReadCost, ReadPlan, Requests, Scan, is_salt};
+pub use read::{
+    Access, Extent, KnownRows, Moment, Pick, Read, ReadCost, ReadPlan, Requests, Scan, is_salt,
+};
 pub use schedule::{Phase, Schedule};
 
 use crate::base::units::{MILLISECOND, Micros};

@@ -56,6 +56,14 @@ fn skew_matches_worked_values() {
 }
 
 #[test]
+fn the_shorter_search_of_a_large_cluster_still_levels_the_counts() {
+    let mut counts = [100; 20];
+    counts[0] = 700;
+    let placed = balanced(&config(&[]), 20, &holding(&counts));
+    assert_eq!(ServerLoads::of(20, 1, &placed).counts[0], [130; 20]);
+}
+
+#[test]
 fn triggers_come_in_order() {
     let default = config(&[]);
     assert_eq!(reason(&default, &[9]), None);

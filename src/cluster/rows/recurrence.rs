@@ -39,7 +39,7 @@ pub struct Recurrence {
 
 impl Recurrence {
     /// The share of a key's writes in `span` writes of the stream that are among its last `versions`.
-    pub(super) fn kept(&self, chance: Chance, span: f64, versions: u32) -> f64 {
+    pub fn kept(&self, chance: Chance, span: f64, versions: u32) -> f64 {
         let tries = if chance.is_timeless() { span } else { self.tries(span) };
         let mean = chance.value() * tries;
         if tries <= 1.0 || mean < 1e-6 {

@@ -137,8 +137,8 @@ fn monotonic(scene: &Scene, example: &Write, part: usize, motion: Motion) -> Fin
 
 fn rotating(scene: &Scene, part: usize) -> Finding {
     let message = format!(
-        "Consecutive writes have the same or nearby values of {}, and those change with time. The \
-         totals may look even, but one server takes {} of a burst.",
+        "Consecutive writes have the same or nearby values of {}, and those change with time. So \
+         one server takes {} of a burst, even where the totals are level.",
         wording::part(&scene.table, part),
         percent(scene.heat()),
     );

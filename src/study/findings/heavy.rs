@@ -91,7 +91,8 @@ pub fn hot_prefix(scene: &Scene, fronts: Option<&Fronts>) -> Option<Finding> {
         let writes = moment.writes.iter().filter(|write| write.prefix(depth) == prefix);
         most(&tally(writes.map(|write| write.server)))
     });
-    let follows_time = fronts.filter(|fronts| fronts.total > share / 2.0);
+    let is_next = |part| table.parts()[depth..part].iter().all(|it| it.expr().is_none());
+    let follows_time = fronts.filter(|fronts| fronts.total > share / 2.0 && is_next(fronts.part));
     let is_splits_fault = follows_time.is_none() && (share > 0.98 || layout::is_to_blame(scene));
     if on_one_server < 0.6 * share || is_splits_fault {
         return None;

@@ -7,9 +7,9 @@ use crate::base::text::{counted, grouped, percent};
 use crate::base::units::format_duration;
 use crate::cluster::server_name;
 use crate::key::KeyRange;
-use crate::study::Finding;
 use crate::study::chance::chance_heat;
-use crate::study::heat::{SKEWED_BELOW, heat_at_spread};
+use crate::study::heat::{HOT_BELOW, SKEWED_BELOW, heat_at_spread};
+use crate::study::{Finding, Verdict};
 use crate::workload::KeyMaker;
 
 /// The last resort, so that every hot or skewed run has a cause.
@@ -60,12 +60,16 @@ fn start(table: &Evidence) -> String {
 /// A cold start that ended within the run.
 pub fn warm_up(table: &Evidence) -> Result<Option<Finding>, Diagnostic> {
     let bursts = &table.outcome.bursts;
-    if table.judgement.verdict().is_none()
-        || table.first_regions().len() >= table.design.cluster.servers
+    let Some(verdict) = table.judgement.verdict() else { return Ok(None) };
+    let chance = chance_heat(bursts[0].size, bursts[0].live_servers);
+    // Enough regions do not help if the first keys miss most of them.
+    let starts_hot =
+        bursts[0].heat > heat_at_spread(HOT_BELOW, chance.mean) + 2.0 * chance.deviation;
+    if table.first_regions().len() >= table.design.cluster.servers
+        && !(starts_hot && verdict == Verdict::Even && table.design.tables.len() == 1)
     {
         return Ok(None);
     }
-    let chance = chance_heat(bursts[0].size, bursts[0].live_servers);
     let bearable = heat_at_spread(SKEWED_BELOW, chance.mean) + 2.0 * chance.deviation;
     let Some(spread) = bursts.iter().position(|it| it.heat <= bearable).filter(|&at| at > 0) else {
         return Ok(None);
@@ -162,11 +166,18 @@ fn shared_server(scene: &Scene) -> Option<Finding> {
         percent(moment.share(writes)),
         percent(moment.share(moment.busiest_if_well_placed())),
     );
-    let fix = "Move the busy regions apart with `move`. By default the balancer all but ignores \
-               writes: to make it weigh them, set \
-               `hbase.master.balancer.stochastic.writeRequestCost` to 500.";
+    let weights = &table.design.cluster.config.balancer.weights;
+    let fix = match weights.write_requests >= weights.region_count {
+        true => remedy::pre_split(scene),
+        false => {
+            "Move the busy regions apart with `move`. By default the balancer all but ignores \
+                  writes: to make it weigh them, set \
+                  `hbase.master.balancer.stochastic.writeRequestCost` to 500."
+                .into()
+        }
+    };
     let place = table.place(range, moment.time.clone());
-    Some(Finding::problem("hot-regions-share-server", message, fix.into()).located(place))
+    Some(Finding::problem("hot-regions-share-server", message, fix).located(place))
 }
 
 fn uneven_regions(scene: &Scene) -> Finding {

@@ -47,7 +47,7 @@ pub fn overwrites(table: &Evidence) -> Result<Option<Finding>, Diagnostic> {
     } else {
         let names = names(table.fields(), &dropped);
         let message = format!(
-            "{counts} The key does not keep {names} whole, so records that differ can share it."
+            "{counts} The key leaves out some or all of {names}, so records that differ can share it."
         );
         Finding::problem("overwrites", message, keep(table, dropped[0]))
     }))

@@ -10,12 +10,22 @@ use crate::key::{SplitAlgorithm, to_string_binary};
 
 /// Two regions a server leave the balancer something to move.
 const REGIONS_A_SERVER: usize = 2;
+/// Where servers come or go, no count suits them all, and so many leave a small remainder.
+const REGIONS_A_CHANGING_SERVER: usize = 8;
 /// More split keys than this are not spelt out.
 const MOST_SPELT: usize = 64;
 
+fn regions_for(scene: &Scene) -> usize {
+    let live = scene.table.outcome.bursts.iter().map(|burst| burst.live_servers);
+    match live.clone().all(|servers| servers == scene.servers) {
+        true => REGIONS_A_SERVER * scene.servers,
+        false => REGIONS_A_CHANGING_SERVER * live.max().unwrap_or(scene.servers),
+    }
+}
+
 /// A salt of what differs between consecutive writes, in place of `old` or before the whole key.
 pub fn salt(scene: &Scene, old: Option<Salt>) -> String {
-    let (table, buckets) = (&scene.table, REGIONS_A_SERVER * scene.servers);
+    let (table, buckets) = (&scene.table, regions_for(scene));
     let template = &table.spec().key.template;
     if let Some(fix) = phoenix_buckets(scene) {
         return fix;
@@ -34,7 +44,8 @@ pub fn salt(scene: &Scene, old: Option<Salt>) -> String {
     let lead = match source {
         Some(_) => "Lead with a salt of what differs between consecutive writes",
         None => {
-            "No field of the key differs enough between consecutive writes, so add one, or lead with a random salt"
+            "No field of the key differs enough between consecutive writes, so add one. Or, if readers \
+             can put together the several rows that each row then becomes, lead with a random salt"
         }
     };
     format!(
@@ -93,7 +104,7 @@ pub fn joined(fields: &Fields, named: &[FieldId]) -> String {
 
 /// Split keys that suit the keys as they are; a new salt where none can.
 pub fn pre_split(scene: &Scene) -> String {
-    let (table, regions) = (&scene.table, REGIONS_A_SERVER * scene.servers);
+    let (table, regions) = (&scene.table, regions_for(scene));
     if table.spec().key.template.phoenix_salt().is_some() {
         return salt(scene, None);
     }
@@ -108,7 +119,7 @@ pub fn pre_split(scene: &Scene) -> String {
         Some(algorithm) => format!("algo = \"{}\", regions = {regions}", algorithm.class()),
         None => format!("sample = {}, regions = {regions}", 1_000 * regions),
     };
-    format!("Pre-split where the keys fall, two regions a server: `splits = {{ {setting} }}`.")
+    format!("Pre-split where the keys fall, several regions a server: `splits = {{ {setting} }}`.")
 }
 
 /// A split between buckets, as many as go evenly to the servers. One inside a bucket would leave

@@ -198,7 +198,10 @@ pub fn too_few_buckets(scene: &Scene, fronts: Option<&Fronts>) -> Option<Finding
         .collect();
     let unused = salt.filter(|salt| salt.buckets > count as u64).map(|salt| {
         let start = wording::key(buckets[0].0);
-        format!(" Of its {} buckets, only {count} in use: the busiest is {start}.", salt.buckets)
+        format!(
+            " It has {} buckets, with only {count} in use; the busiest is {start}.",
+            salt.buckets
+        )
     });
     let why = moving.map_or("Each lies in one region.".to_owned(), |part| {
         let next = wording::part(table, part);

@@ -5,14 +5,18 @@ use super::{Evidence, wording};
 use crate::base::Diagnostic;
 use crate::base::text::{counted, grouped, percent};
 use crate::base::units::{GIB, SECOND, format_duration, format_size};
-use crate::cluster::{FlushCause, Restriction, ServerState, SplitObstacle, server_name};
+use crate::cluster::{
+    EventKind, FlushCause, Restriction, ServerState, SplitCause, SplitObstacle, server_name,
+};
 use crate::key::KeyRange;
-use crate::sim::FinalRegion;
+use crate::sim::{FinalRegion, NarratedEvent};
 use crate::study::{Finding, Severity};
 
 const LONG_KEY: usize = 100;
 /// The default of `hbase.table.max.rowsize`. A tenth of it is worth a note.
 const MAX_ROW_SIZE: u64 = GIB;
+/// What a cell takes beside its value is seldom more than this.
+const LONG_CELL: u32 = 200;
 const NARROWER_ROWS: &str = "Move part of the qualifier into the rowkey, such as a day or a bucket, or keep fewer VERSIONS.";
 
 /// The obstacle of a region that is still past its limit, and that limit.
@@ -72,13 +76,17 @@ pub fn unsplittable(table: &Evidence) -> Option<Finding> {
     Some(Finding::problem("unsplittable", message, fix.into()).located(table.throughout(range)))
 }
 
-/// By the region whose rows are largest on average, so the largest row is at least this.
+/// By the region whose rows are largest on average.
 pub fn wide_row(table: &Evidence) -> Option<Finding> {
-    let can_grow =
-        table.cell_specs().count() > 1 || table.spec().descriptor.families[0].versions > 1;
-    let size =
-        |it: &FinalRegion| (it.bytes as f64 * table.plan.workload.compression) as u64 / it.rows;
-    let written = table.final_regions().iter().filter(|it| can_grow && it.rows > 0);
+    let (workload, outcome) = (&table.plan.workload, table.outcome);
+    let cells = f64::from(workload.cells);
+    let live = 1.0 - outcome.cells_lost as f64 / (outcome.writes as f64 * cells);
+    let size = |it: &FinalRegion| {
+        // Files also hold replaced cells, until they are compacted.
+        let most = it.writes as f64 * live * cells * f64::from(workload.value_size + LONG_CELL);
+        most.min(it.bytes as f64 * workload.compression) as u64 / it.rows
+    };
+    let written = table.final_regions().iter().filter(|it| it.rows > 0);
     let region = written.max_by_key(|it| size(it)).filter(|it| size(it) > MAX_ROW_SIZE / 10)?;
     let range = table.range(region.id);
     let message = format!(
@@ -123,18 +131,49 @@ pub fn empty_regions(table: &Evidence) -> Option<Finding> {
     if 2 * emptied.len() <= regions.len() {
         return None;
     }
-    let message = format!(
+    let is_normalizers = |event: &&NarratedEvent| match event.kind {
+        EventKind::Split { parent, cause: SplitCause::Normalizer, .. } => {
+            table.outcome.history[parent].table == table.table
+        }
+        _ => false,
+    };
+    let splits = table.outcome.events.iter().filter(is_normalizers).count();
+    let is_worsened = 2 * splits > regions.len();
+    let mut message = format!(
         "{} of {} regions are empty: their rows outlived the TTL of {} ({ttl} seconds), and no new \
-         key falls there. HBase keeps them open, and the balancer counts them like busy ones.",
+         key falls there. HBase keeps them open, and the balancer counts them like busy ones. Their \
+         files hold {} until they are compacted.",
         grouped(emptied.len() as u64),
         grouped(regions.len() as u64),
         format_duration(i64::from(ttl) * SECOND),
+        format_size(emptied.iter().map(|it| it.bytes).sum()),
     );
-    let fix = "Let the normalizer merge them: give the table `NORMALIZATION_ENABLED => true`, and \
-               set `hbase.normalizer.merge.min_region_size.mb` to 0.";
+    if is_worsened {
+        message += &format!(
+            " They pull down the mean size, so the normalizer has made {} of regions above it.",
+            counted(splits as u64, "split")
+        );
+    }
+    let config = table.config();
+    let fix = match config.normalization_enabled
+        && !config.normalizer_splits
+        && config.merge_min_region_size_mb == 0
+    {
+        true => {
+            "The normalizer merges them only when they are small, and older than \
+                 `hbase.normalizer.merge.min_region_age.days`. Lower that, or \
+                 `hbase.hregion.majorcompaction` so that their files go sooner."
+        }
+        false => {
+            "Let the normalizer merge them and not split: give the table `NORMALIZATION_ENABLED => true`, \
+                  and set `hbase.normalizer.split.enabled` to false and \
+                  `hbase.normalizer.merge.min_region_size.mb` to 0."
+        }
+    };
     let (first, last) = (table.range(emptied[0].id), table.range(emptied[emptied.len() - 1].id));
     let place = table.throughout(&KeyRange::new(&*first.start, &*last.end));
-    Some(Finding::note("empty-regions", message, fix.into()).located(place))
+    let severity = if is_worsened { Severity::Problem } else { Severity::Note };
+    Some(Finding { severity, ..Finding::note("empty-regions", message, fix.into()) }.located(place))
 }
 
 /// Of all the design's tables, since they share their servers' memory.

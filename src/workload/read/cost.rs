@@ -37,7 +37,7 @@ pub struct ReadCost {
     pub knows_only_salt: bool,
     /// The piece at which the reader has to give up, and the fields that it lacks for it.
     pub obstacle: Option<(String, Vec<FieldId>)>,
-    /// Where nothing ends the last piece that the reader knows: that piece, the start of one
+    /// Where nothing ends a piece that the reader knows: that piece, the start of one
     /// reader's scan, and the start of another's that lies inside it.
     pub overlap: Option<(String, [Vec<u8>; 2])>,
 }
@@ -52,6 +52,15 @@ impl ReadCost {
         self.rows_read_per_row() * self.rows_returned.max(1.0) + ROWS_PER_SCAN * self.scans as f64
     }
 }
+
+/// What a run knows of a table, which tells a sample how many of the writes it stands for were updates.
+pub struct KnownRows<'a> {
+    pub rows: u64,
+    /// For each of these writes, how many of so many consecutive ones go to its row.
+    pub writes_to_row: &'a WritesToRow<'a>,
+}
+
+type WritesToRow<'a> = dyn Fn(&[u64], u64) -> Result<Vec<f64>, Diagnostic> + 'a;
 
 /// Distinct rowkeys in their order, each standing for some of the table's rows.
 struct Rows {
@@ -71,11 +80,10 @@ struct Count {
 }
 
 impl Moment<'_> {
-    /// Counts on up to `samples` writes of the window and as many before it. `table_rows`, where
-    /// it is known, tells a sample how many of the writes it stands for were updates.
-    pub fn cost(&self, samples: u64, table_rows: Option<u64>) -> Result<ReadCost, Diagnostic> {
+    /// Counts on up to `samples` writes of the window and as many before it.
+    pub fn cost(&self, samples: u64, known: Option<KnownRows>) -> Result<ReadCost, Diagnostic> {
         let (plan, layout) = (self.plan, &self.layout);
-        let rows = self.rows(samples, table_rows)?;
+        let rows = self.rows(samples, known)?;
         let count = match plan.read.by[..] {
             [] => 1,
             _ => (samples.min(self.live.end) / 4 / self.scans() as u64).max(32),
@@ -92,12 +100,8 @@ impl Moment<'_> {
             fanning: layout.fanning.iter().copied().map(text).collect(),
             knows_only_salt: layout.narrowing.iter().all(|piece| is_salt(plan.workload, piece)),
             obstacle: layout.obstacle.map(|piece| (text(piece), plan.lacking(piece))),
-            overlap: self.last_known().map(text).zip(overlap(&requests)),
+            overlap: requests.overlap().map(|(piece, starts)| (text(piece), starts)),
         })
-    }
-
-    fn last_known(&self) -> Option<&Expr> {
-        self.layout.narrowing.iter().copied().rfind(|piece| self.plan.known.contains(piece))
     }
 
     fn totals(&self, rows: &Rows, requests: &Requests) -> Result<(f64, f64), Diagnostic> {
@@ -163,7 +167,7 @@ impl Moment<'_> {
         Ok(groups)
     }
 
-    fn rows(&self, samples: u64, table_rows: Option<u64>) -> Result<Rows, Diagnostic> {
+    fn rows(&self, samples: u64, known: Option<KnownRows>) -> Result<Rows, Diagnostic> {
         let (workload, mut writes, mut weights) = (self.plan.workload, Vec::new(), Vec::new());
         for part in [self.live.start..self.window.start, self.window.clone()] {
             let chosen = spread(self.stream, part.clone(), samples);
@@ -172,24 +176,38 @@ impl Moment<'_> {
             );
             writes.extend(chosen);
         }
+        let (is_complete, live) =
+            (weights.iter().all(|&it| it == 1.0), self.live.end - self.live.start);
+        let repeats = match &known {
+            Some(known) if !is_complete && known.rows < live - live / 20 => {
+                (known.writes_to_row)(&writes, live)?
+            }
+            _ => vec![1.0; writes.len()],
+        };
         let records = workload.records(writes);
         let keys = KeyMaker::new(workload).rowkeys(self.plan.key, &records)?;
         let groups = self.groups(&records)?;
         let mut order: Vec<(&[u8], usize)> = keys.iter().zip(0..).collect();
         order.sort_unstable();
         let distinct: Vec<_> = order.chunk_by(|a, b| a.0 == b.0).collect();
-        // A row that was met twice is a common one, and stands for no others.
-        let unseen =
-            |row: &[(&[u8], usize)]| if row.len() > 1 { 0.0 } else { weights[row[0].1] - 1.0 };
+        // The more writes a row has, the likelier it is to be met, and the fewer others it stands for.
+        let unseen = |row: &[(&[u8], usize)]| {
+            let weight = weights[row[0].1];
+            let writes = repeats[row[0].1].max((row.len() - 1) as f64 * weight);
+            match writes {
+                1.0 => weight - 1.0,
+                _ => 1.0 / libm::expm1(-writes * libm::log1p(-1.0 / weight)),
+            }
+        };
         let all_unseen: f64 = distinct.iter().map(|row| unseen(row)).sum();
         let left =
-            table_rows.map_or(all_unseen, |rows| rows.saturating_sub(distinct.len() as u64) as f64);
+            known.map_or(all_unseen, |it| it.rows.saturating_sub(distinct.len() as u64) as f64);
         let scale = (left / all_unseen.max(1.0)).min(1.0);
         let mut rows = Rows {
             keys: distinct.iter().map(|row| row[0].0).collect(),
             before: vec![0.0],
             matches: HashMap::default(),
-            is_complete: weights.iter().all(|&weight| weight == 1.0),
+            is_complete,
         };
         for (place, row) in distinct.into_iter().enumerate() {
             let weight = 1.0 + scale * unseen(row);
@@ -204,14 +222,6 @@ impl Moment<'_> {
         }
         Ok(rows)
     }
-}
-
-fn overlap(requests: &Requests) -> Option<[Vec<u8>; 2]> {
-    let firsts = (0..requests.records.len()).filter_map(|request| requests.scans(request).next());
-    let mut ranges: Vec<KeyRange> = firsts.map(|scan| scan.range).collect();
-    ranges.sort_unstable_by(|a, b| a.start.cmp(&b.start));
-    let is_inside = |[a, b]: &&[KeyRange; 2]| a.start != b.start && a.contains(&b.start);
-    ranges.array_windows().find(is_inside).map(|pair| pair.clone().map(|range| range.start))
 }
 
 /// The rows read and returned in all, where each scan stops at `latest` matches, but not before

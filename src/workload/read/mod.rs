@@ -10,7 +10,7 @@ mod pattern;
 mod plan;
 mod salt;
 
-pub use cost::ReadCost;
+pub use cost::{KnownRows, ReadCost};
 pub use moment::{Moment, Requests};
 pub use pattern::{Access, Scan};
 pub use plan::ReadPlan;

@@ -115,6 +115,20 @@ impl<'a> Moment<'a> {
 }
 
 impl Requests<'_> {
+    /// The starts of two requests' scans, of which the second lies inside the first, and the piece
+    /// whose length differs between them.
+    pub(super) fn overlap(&self) -> Option<(&Expr, [Vec<u8>; 2])> {
+        let firsts =
+            (0..self.records.len()).filter_map(|it| Some((self.scans(it).next()?.range, it)));
+        let mut ranges: Vec<_> = firsts.collect();
+        ranges.sort_unstable_by(|a, b| (&a.0.start, a.1).cmp(&(&b.0.start, b.1)));
+        let mut pairs = ranges.array_windows();
+        let [a, b] = pairs.find(|[a, b]| a.0.start != b.0.start && a.0.contains(&b.0.start))?;
+        let differs = |values: &Vec<Value>| values[a.1].bytes().len() != values[b.1].bytes().len();
+        let piece = &self.moment.plan.known[self.known.iter().position(differs)?];
+        Some((piece, [a, b].map(|it| it.0.start.clone())))
+    }
+
     /// The scans of the request at this place among them.
     pub fn scans(&self, request: usize) -> impl Iterator<Item = Scan> {
         let is_latest = self.moment.latest().is_some();

@@ -140,7 +140,8 @@ fn step<'a>(node: &'a Expr, fields: &'a Fields) -> Option<(&'a Expr, Option<Guar
             Some(Guard::Above(8 * node.max_bytes as u32))
         }
         Kind::Call(Date, _) if is_sortable(constant?.as_text()?) => None,
-        Kind::Call(Min | Max | Num | Millis | Hex, _) | Kind::Format(..) => None,
+        Kind::Call(Min | Max | Num | Millis | Hex | Unhex | Lower | Upper, _)
+        | Kind::Format(..) => None,
         Kind::Slice { start: 0, .. } => None,
         _ => return None,
     };

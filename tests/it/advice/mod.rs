@@ -105,6 +105,19 @@ fn a_design_that_is_even_only_in_key_order_is_split_anew() {
 }
 
 #[test]
+fn a_hot_index_of_a_phoenix_table_gets_phoenixs_salt() {
+    let index = r"{status}\x00{long(id)}";
+    let design = format!(
+        "status = \"pick('a', 'b')\"\nkey = '{{long(id)}}'\nphoenix_salt = 10
+         [[design.index]]\nkey = '{index}'{}",
+        read("by = ['status']; range = 'id'; last = '1s'")
+    );
+    let advice = advice_on(&load(&design), 0);
+    let key = &advice.advice[0].design.tables[1].key.template;
+    assert_eq!((key.text(), key.phoenix_salt()), (index, Some(10)));
+}
+
+#[test]
 fn a_declared_read_stays_cheap() {
     let design = "duration = '1h'\nrate = 1000\nts = 'now_ms()'\nhost = 'uniform(1000)'\n\
                   key = '{ts % 4}{long(ts)}{host:03}'\nsplits = ['1', '2', '3']";

@@ -2,6 +2,7 @@
 
 mod generated;
 mod known_mistakes;
+mod long_runs;
 mod manual;
 mod real_keys;
 

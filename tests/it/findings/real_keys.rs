@@ -92,6 +92,27 @@ fn a_large_tenant_needs_a_salt_only_if_time_follows_it() {
 }
 
 #[test]
+fn a_field_between_a_large_tenant_and_the_time_lets_splits_part_it() {
+    let ads = "id =\nrate = 2\nad = 'zipf(2000, 0.6)'\ncampaign = 'ad / 50'
+        key = '{campaign:02}_{ad:04}_{now_s() / 3600}'\nsplits = ['01', '02', '03', '04', '05', '06', '07', '08', '09']";
+    let result = judge(ads);
+    let fix = &finding(&result, "hot-prefix", &["`campaign` = 0", "No split key"]).fix;
+    assert_eq!(judge(&format!("{ads}{}", pasted(fix))).verdict, Some(Verdict::Even), "{fix}");
+}
+
+#[test]
+fn a_salt_suits_the_servers_that_are_added_later() {
+    let design = "writes = 400_000\nrate = 100\nkey = '{long(id)}'\n";
+    let event = "[[event]]\nat = '45m'\ndo = 'add_servers 3'";
+    let fix = finding(&judge(&format!("{design}{event}")), "monotonic-key", &[]).fix.clone();
+    assert_eq!(
+        judge(&format!("{design}{}{event}", pasted(&fix))).verdict,
+        Some(Verdict::Even),
+        "{fix}"
+    );
+}
+
+#[test]
 fn a_salt_without_a_pre_split_is_split_between_its_buckets() {
     is_cured("key = '{crc32(id) % 20:02}_{id:08}'", "cold-start", &[]);
     is_cured("key = '{byte(id % 200)}{long(id)}'", "cold-start", &[]);

@@ -65,16 +65,17 @@ fn a_create_statement_brings_its_traps_and_notes() {
 
 #[test]
 fn splits_beside_a_create_statement_keep_its_attributes() {
-    let create = "create = \"create 't', {NAME => 'f', TTL => 60}, SPLITS => ['a']\"";
+    let create = "create = \"create 't', {NAME => 'f', TTL => 60}, SPLITS => ['2', '10']\"";
     let both = format!("{create}\nsplits = ['b', 'c']");
     assert_eq!(split_keys(&both), "b c");
     let Plan { designs, notes, .. } = plan("", &both);
     assert_eq!(designs[0].tables[0].descriptor.families[0].ttl_seconds, Some(60));
+    assert!(designs[0].tables[0].traps.is_empty());
     assert!(notes[0].contains("split by `splits`"), "{notes:?}");
 
-    let folder = Folder::with(&[("s.toml", &format!("{DESIGN}splits = ['b', 'c']"))]);
+    let folder = Folder::with(&[("s.toml", &format!("{DESIGN}splits = ['b']"))]);
     let plan = folder.load(&[&format!("design.1.{create}")]).unwrap();
-    assert_eq!(plan.designs[0].tables[0].splits.regions(), 2);
+    assert_eq!(plan.designs[0].tables[0].splits.regions(), 3);
 }
 
 #[test]

@@ -150,12 +150,27 @@ fn a_range_of_dates_in_text_goes_by_the_pattern_that_the_key_reads_them_with() {
 fn a_prefix_that_nothing_ends_takes_in_other_readers_rows() {
     let raises = |key: &str| {
         let result = run(&format!("user = 'uniform(500)'\nkey = '{key}'"), &["by = ['user']"]);
-        raised(&result, "ambiguous-prefix").len()
+        raised(&result, "ambiguous-prefix").concat()
     };
-    assert_eq!(raises("{user}{uuid()}"), 1);
+    assert!(raises("{user}{uuid()}").contains("where `user` ends"));
+    assert!(raises("{crc32(user) % 16}{user:03}{id}").contains("where `crc32(user) % 16` ends"));
     for sound in ["{user}_{id}", "{user:03}{id}", "{user}", "{crc32(user) % 4}_{id}_{user}"] {
-        assert_eq!(raises(sound), 0, "{sound}");
+        assert_eq!(raises(sound), "", "{sound}");
     }
+}
+
+#[test]
+fn a_busy_row_counts_once_however_often_it_is_updated() {
+    // Each of the 50 ads of a campaign is written every hour of the week, in all but the rarest.
+    let ads = "duration = '7d'\nrate = 30_000\nad = 'zipf(100000, 0.9)'\ncampaign = 'ad / 50'
+        key = '{campaign:04}_{ad:06}_{now_s() / 3600}'";
+    assert_near(run(ads, &["by = ['campaign']"]).reads[0].rows_read, 50.0 * 168.0, 0.1);
+}
+
+#[test]
+fn a_uuid_sorts_as_bytes_as_it_does_as_text() {
+    let result = run("id = 'uuid7()'\nkey = '{unhex(id)}'", &["range = 'id'; last = '1s'"]);
+    assert_costs(&result, &[(1, 1, 1)]);
 }
 
 #[test]

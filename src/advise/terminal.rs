@@ -61,8 +61,16 @@ fn description(entry: &Entry) -> String {
     let problems = entry.findings.iter().filter(|finding| finding.is_problem());
     let problems = problems
         .map(|it| paragraph(&paint(YELLOW, &format!("  {}: ", it.code)), &it.message, PLAIN));
+    let indexes = entry.design.tables[1..].iter().map(|it| {
+        format!(
+            "  index {}: {}\n",
+            printable(&it.descriptor.name),
+            printable(it.key.template.text())
+        )
+    });
     paragraph("", &entry.name, BOLD)
         + &format!("  {}\n", printable(&entry.key))
+        + &indexes.collect::<String>()
         + &paragraph("  ", &entry.idea, DIM)
         + &problems.collect::<String>()
 }

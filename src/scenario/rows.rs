@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use csv::{ByteRecord, Reader, ReaderBuilder};
 
+use super::files::line_span;
 use crate::base::text::counted;
 use crate::base::{Diagnostic, Fault, Source, limits};
 use crate::expr::Columns;
@@ -166,6 +167,12 @@ fn check_row(row: &ByteRecord, typed: &str, needed: usize, width: usize) -> Resu
 pub(super) fn read_keys(source: &Source) -> Result<Rows, Diagnostic> {
     let (mut keys, mut lines) = (KeyBatch::default(), Vec::new());
     for (line, text) in (1..).zip(source.text.lines()).filter(|(_, text)| !text.trim().is_empty()) {
+        if text.contains(" column=") && text.contains(", timestamp=") {
+            let hint =
+                r"keep only the rowkeys, as with: sed -n 's/^ \(.*[^ ]\)  *column=.*/\1/p' | uniq";
+            let fault = Fault::new("this is the output of `scan`, not one key a line", hint);
+            return Err(source.blame(fault.at(line_span(source, line as usize))));
+        }
         keys.push(&unescape(text));
         lines.push(line);
     }

@@ -96,7 +96,9 @@ fn read_data(table: &Node, path: &Node, loader: &mut Loader) -> Result<Source> {
 
 fn read_rows(root: &Node, table: &Node, loader: &mut Loader) -> Result<Option<Rows>> {
     let Some(path) = table.get("file") else {
-        return table.read("keys", |path| read_keys(&read_data(table, path, loader)?));
+        let rows = table.read("keys", |path| read_keys(&read_data(table, path, loader)?))?;
+        loader.notes.extend(rows.as_ref().and_then(sorted_note));
+        return Ok(rows);
     };
     let separator = table.read("separator", |node| match node.text().as_bytes() {
         &[byte] => Ok(byte),
@@ -106,6 +108,16 @@ fn read_rows(root: &Node, table: &Node, loader: &mut Loader) -> Result<Option<Ro
     let names = table.list("columns").iter().map(|name| name.text().into()).collect();
     let layout = Layout { separator, names, expressions: expressions(root, table).to_lowercase() };
     read_table(&read_data(table, path, loader)?, &layout).map(Some)
+}
+
+fn sorted_note(Rows { columns, file }: &Rows) -> Option<String> {
+    (columns.rows() >= 100 && columns.values[0].iter().is_sorted()).then(|| {
+        format!(
+            "The keys of {} are sorted, and are written in that order. If they come from a scan, \
+             their true order is lost, and any key looks as if it rose with time.",
+            file.name
+        )
+    })
 }
 
 /// All the text in which the scenario may name a column.

@@ -6,15 +6,13 @@ use std::hash::BuildHasher;
 use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashMapExt};
 
-use super::repeats::{LARGER, Repeats};
+use super::repeats::{PILOT, Pilot, tally};
 use crate::base::random::{spread, stream_id};
 use crate::base::{Diagnostic, parallel};
 use crate::cluster::rows::{Chance, Recurrence};
 use crate::expr::Records;
 use crate::workload::{KeyMaker, KeySpec, Workload};
 
-/// How many keys are made to measure one thing.
-const PILOT: u64 = 1 << 17;
 /// A key seen this often in the pilot has its chance from its count.
 const FREQUENT: u32 = 32;
 
@@ -109,7 +107,7 @@ impl<'a> KeyModel<'a> {
         let pilot = |span: u64, size: u64| {
             let first = (writes - span) / 2;
             let indexes = spread(stream, first..first + span, size);
-            Ok::<_, Diagnostic>(tally(&self.identities(&self.with_one_draw(&indexes))?))
+            Ok::<_, Diagnostic>(tally(self.identities(&self.with_one_draw(&indexes))?))
         };
         // Twice the usual size all but surely shows two of four billion hashes meeting.
         let ends = vec![(PILOT.min(writes), PILOT), (writes, 2 * PILOT)];
@@ -128,29 +126,36 @@ impl<'a> KeyModel<'a> {
             is_steady.then_some((key, share))
         });
         let steady: HashMap<u64, f64> = steady.collect();
-        let repeats = |span, size| {
-            let counts = pilot(span, size)?;
-            let ticking = counts.iter().filter(|(key, _)| !steady.contains_key(key));
-            Ok::<_, Diagnostic>(Repeats::of(ticking.map(|(_, &count)| count), span, size))
-        };
-        let spans = std::iter::successors(Some(2), |span| Some(span * 4));
-        let spans: Vec<u64> = spans.take_while(|&span| span < writes).chain([writes]).collect();
-        let measured = parallel::map(threads, spans.clone(), |span| match repeats(span, PILOT)? {
-            first if first.needs_more() => repeats(span, LARGER * PILOT),
-            first => Ok(first),
-        });
-        let (mut points, mut most) = (Vec::new(), 1.0);
-        for (span, repeats) in spans.into_iter().zip(measured) {
-            // A thin sample of a long span misses short ticks, which a shorter span has shown.
-            let (writes_per_value, error) = repeats?.writes_per_value();
-            if writes_per_value - 2.0 * error > most {
-                most = writes_per_value;
-            }
-            points.push((span as f64, most));
-        }
-        self.recurrence = Recurrence { writes_per_tick: points };
+        self.recurrence = self.ticks(&Pilot::new(self.workload, stream, threads, &steady))?;
         self.steady = steady;
         Ok(())
+    }
+
+    /// A thin sample misjudges a key such as a file's customer with the hour, where some values are
+    /// far commoner than others. So there, long spans go by each of the two with the other held still.
+    fn ticks(&self, pilot: &Pilot) -> Result<Recurrence, Diagnostic> {
+        let (writes, middle) = (self.workload.writes, self.workload.writes / 2);
+        let curve = |longest, hold: &(dyn Fn(&mut Records) + Sync)| {
+            pilot.curve(longest, |indexes| {
+                let mut records = self.with_one_draw(indexes);
+                hold(&mut records);
+                self.identities(&records)
+            })
+        };
+        let depends = || self.specs.iter().map(|spec| spec.template.expr().depends);
+        if !(depends().any(|it| it.seq) && depends().any(|it| it.time)) || writes <= pilot.whole {
+            return curve(writes, &|_| ());
+        }
+        let by_time = curve(writes, &|records| records.seqs.fill(middle))?;
+        let (longest_tick, now) =
+            (by_time.tries(writes as f64).ceil() as u64, self.workload.now_ms(middle));
+        let by_place = curve(longest_tick.min(writes), &|records| records.now_ms.fill(now))?;
+        let both = |span: f64| by_place.tries(by_time.tries(span));
+        let (mut counted, whole) = (curve(pilot.whole, &|_| ())?, pilot.whole as f64);
+        let scale = counted.tries(whole) / both(whole);
+        let longer = by_time.writes_per_tick.iter().map(|it| it.0).filter(|&span| span > whole);
+        counted.writes_per_tick.extend(longer.map(|span| (span, scale * both(span))));
+        Ok(counted)
     }
 
     /// Holds time still and lets the draws run.
@@ -159,7 +164,7 @@ impl<'a> KeyModel<'a> {
             self.at_time(&spread(stream, 0..self.workload.writes, 2 * PILOT), self.clocks[0]);
         let (keys, total) = (self.identities(&records)?, records.seqs.len() as f64);
         let drawn = KeyMaker::new(self.workload).chances(&self.specs, &records);
-        let counts = tally(&keys);
+        let counts = tally(keys.iter().copied());
         // Each rare key's companions in the pilot, beside those that its own draws explain.
         let (mut rare, mut seen, mut explained) = (0.0, 0.0, 0.0);
         for (key, chance) in keys.iter().zip(drawn) {
@@ -204,10 +209,4 @@ impl<'a> KeyModel<'a> {
         }
         Ok(identities)
     }
-}
-
-fn tally(identities: &[u64]) -> HashMap<u64, u32> {
-    let mut counts = HashMap::with_capacity(identities.len());
-    identities.iter().for_each(|&identity| *counts.entry(identity).or_default() += 1);
-    counts
 }

@@ -1,12 +1,15 @@
 //! What a reader should know about a run before trusting its figures.
 
 use super::Run;
+use crate::base::text::counted;
 use crate::base::units::{format_duration, format_size};
 use crate::cluster::{EventKind, SplitCause};
 
 /// Each kind once, for the first run that it concerns.
 pub(super) fn caveats(runs: &[Run]) -> impl Iterator<Item = String> {
-    [too_short, outgrown, modelled].into_iter().filter_map(|caveat| runs.iter().find_map(caveat))
+    [too_short, looped, outgrown, modelled]
+        .into_iter()
+        .filter_map(|caveat| runs.iter().find_map(caveat))
 }
 
 fn too_short(run: &Run) -> Option<String> {
@@ -15,6 +18,19 @@ fn too_short(run: &Run) -> Option<String> {
         let period = format_duration(period);
         format!(
             "The run is shorter than one balancer period ({period}), so the balancer never ran."
+        )
+    })
+}
+
+fn looped(run: &Run) -> Option<String> {
+    let file = run.plan.workload.file.as_ref()?;
+    let laps = run.outcome.sent().div_ceil(file.lines.len() as u64);
+    (laps > 1).then(|| {
+        format!(
+            "The run goes through {} {}, so its ids and times repeat, and a key made of them alone \
+             overwrites itself. `seq()` and `now_ms()` go on.",
+            file.name,
+            counted(laps, "time")
         )
     })
 }

@@ -1,5 +1,8 @@
 //! Sampled mode beside exact mode, on the same traffic.
 
+use std::collections::BTreeSet;
+
+use regionsim::base::random::{below, draw};
 use regionsim::sim::Mode;
 use regionsim::study::{DesignResult, StepResult, Verdict};
 
@@ -116,5 +119,36 @@ fn an_index_with_empty_values_holds_only_its_keys() {
         let design = run(index, Some(mode)).results.designs.remove(0);
         let [own, index] = [0, 1].map(|table| design.regions[table].bytes as f64 / 100_000.0);
         assert_near(own - index, 1_000.0, 0.02);
+    }
+}
+
+#[test]
+fn a_files_skewed_column_with_the_clock_has_the_rows_that_a_count_gives() {
+    // Customers 0 to 999, of whom the first has a tenth of the rows.
+    let customer = |row: u64| (below(draw(1, row), 1_000_000) as f64 / 1e6).powi(3) * 1_000.0;
+    let customers: Vec<u64> = (0..50_000).map(|row| customer(row) as u64).collect();
+    let file = tempfile::Builder::new().suffix(".csv").tempfile().unwrap();
+    std::fs::write(
+        &file,
+        customers.iter().fold("c\n".to_owned(), |all, it| all + &format!("{it}\n")),
+    )
+    .unwrap();
+    // At 5,000 writes a second.
+    for (tick_ms, writes_a_tick) in [(1, 5), (1_000, 5_000), (3_600_000, 18_000_000)] {
+        let ticks = customers.chunks(writes_a_tick);
+        let distinct: usize = ticks.clone().map(|tick| BTreeSet::from_iter(tick).len()).sum();
+        let expected = distinct as f64 / ticks.len() as f64 * 3.024e9 / writes_a_tick as f64;
+        let plan = regionsim::scenario::parse(&format!(
+            "[workload]\nfile = '{}'\nrate = 5000\nduration = '7d'\n[[design]]\nkey = '{{c}}_{{now_ms() / {tick_ms}}}'",
+            file.path().display()
+        ));
+        let results =
+            regionsim::study::run(&[plan.unwrap()], 1, &Default::default()).unwrap().results;
+        assert_near(results.designs[0].rows as f64, expected, 0.05);
+        assert!(
+            results.notes.iter().any(|note| note.contains("60,480 times")),
+            "{:?}",
+            results.notes
+        );
     }
 }

@@ -61,7 +61,8 @@ impl Recurrence {
         kept / mean
     }
 
-    fn tries(&self, span: f64) -> f64 {
+    /// The mean number of writes to a value in a span of so many.
+    pub fn tries(&self, span: f64) -> f64 {
         let points = &self.writes_per_tick;
         let after = points.partition_point(|&(length, _)| length < span);
         let (from, low) = after.checked_sub(1).map_or((1.0, 1.0), |at| points[at]);

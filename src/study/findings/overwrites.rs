@@ -73,6 +73,7 @@ fn counts(table: &Evidence, lost: u64) -> String {
         "{} of {} writes ({}) were replaced by a later write to the same cell.",
         match table.outcome.mode {
             Mode::Exact => grouped(lost),
+            Mode::Sampled if share > 0.99 => "Nearly all".into(),
             Mode::Sampled => format!("About {}", wording::significant(lost as f64, 3)),
         },
         grouped(writes),

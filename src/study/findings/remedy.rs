@@ -1,26 +1,26 @@
 //! Fixes as settings to paste, chosen by trying them on the scene's own writes.
 
 use super::fronts::Fronts;
+use super::room::kept_fields;
 use super::salt::Salt;
 use super::scene::{Scene, most, tally};
 use super::{Evidence, wording};
 use crate::base::text::counted;
-use crate::expr::{FieldId, Fields};
+use crate::expr::{Expr, FieldId, Fields, Part};
 use crate::key::{SplitAlgorithm, to_string_binary};
 
 /// Two regions a server leave the balancer something to move.
 const REGIONS_A_SERVER: usize = 2;
-/// Where servers come or go, no count suits them all, and so many leave a small remainder.
-const REGIONS_A_CHANGING_SERVER: usize = 8;
 /// More split keys than this are not spelt out.
 const MOST_SPELT: usize = 64;
 
+/// The fewest that go evenly, to within 10%, to each number of servers that the run has.
 fn regions_for(scene: &Scene) -> usize {
-    let live = scene.table.outcome.bursts.iter().map(|burst| burst.live_servers);
-    match live.clone().all(|servers| servers == scene.servers) {
-        true => REGIONS_A_SERVER * scene.servers,
-        false => REGIONS_A_CHANGING_SERVER * live.max().unwrap_or(scene.servers),
-    }
+    let live = tally(scene.table.outcome.bursts.iter().map(|burst| burst.live_servers));
+    let most = live.iter().map(|it| it.0).max().unwrap_or(scene.servers);
+    let suits =
+        |regions: &usize| live.iter().all(|it| 10 * regions.next_multiple_of(it.0) <= 11 * regions);
+    (REGIONS_A_SERVER * most..10 * most).find(suits).unwrap_or(10 * most)
 }
 
 /// A salt of what differs between consecutive writes, in place of `old` or before the whole key.
@@ -81,7 +81,14 @@ fn without(table: &Evidence, part: usize) -> Option<String> {
 fn salt_source(scene: &Scene) -> Option<String> {
     let (table, moment) = (&scene.table, scene.typical());
     let indexes: Vec<u64> = moment.writes.iter().map(|write| write.index).collect();
-    let mut named = table.spec().key.template.fields();
+    let parts = || table.parts().iter().filter_map(Part::expr).filter(|it| !it.has_source());
+    let (mut named, kept) = (table.spec().key.template.fields(), kept_fields(table, parts()));
+    // A salt of more than the key holds, as of the time where it has the hour, would scatter a row.
+    let all = match named.iter().all(|field| kept.contains(field)) {
+        true => joined(table.fields(), &named),
+        false => format!("concat({})", parts().map(Expr::text).collect::<Vec<_>>().join(", ")),
+    };
+    named.retain(|field| kept.contains(field));
     // A reader is likelier to know a device or a user than a time.
     named.sort_by_key(|&field| table.fields().expr(field).depends.time);
     let alone = named.iter().map(|&field| table.fields().spelling(field));
@@ -91,7 +98,7 @@ fn salt_source(scene: &Scene) -> Option<String> {
         let enough = (100 * scene.servers).min(indexes.len() * 3 / 4);
         counts.len() >= enough && most(&counts) <= 2 + indexes.len() / (20 * scene.servers)
     };
-    alone.chain([joined(table.fields(), &named)]).find(spreads)
+    alone.chain([all]).find(spreads)
 }
 
 /// An expression over all of `named`.

@@ -46,10 +46,16 @@ fn most_values(fields: &Fields, part: &Expr) -> Option<u64> {
 
 /// The fields with data of their own that the address does not hold whole.
 pub fn dropped_fields(table: &Evidence) -> Vec<FieldId> {
-    let (fields, mut kept) = (table.fields(), Vec::new());
-    varying_parts(table).for_each(|expr| note_kept(table, expr, &mut kept));
+    let (fields, kept) = (table.fields(), kept_fields(table, varying_parts(table)));
     let is_own = |id: &FieldId| fields.is_column(*id) || fields.expr(*id).has_source();
     fields.ids().filter(|id| is_own(id) && !kept.contains(id)).collect()
+}
+
+/// The fields whose values can be told from these parts.
+pub fn kept_fields<'a>(table: &Evidence, parts: impl Iterator<Item = &'a Expr>) -> Vec<FieldId> {
+    let mut kept = Vec::new();
+    parts.for_each(|expr| note_kept(table, expr, &mut kept));
+    kept
 }
 
 fn note_kept(table: &Evidence, expr: &Expr, kept: &mut Vec<FieldId>) {

@@ -205,7 +205,7 @@ pub fn too_few_buckets(scene: &Scene, fronts: Option<&Fronts>) -> Option<Finding
     });
     let why = moving.map_or("Each lies in one region.".to_owned(), |part| {
         let next = wording::part(table, part);
-        format!("Next comes {next}, which follows time, so a bucket writes to one region however the table splits.")
+        format!("Next comes {next}, which follows time, so a bucket keeps moving on to keys that no split has parted.")
     });
     let message = format!(
         "The writes fall in {} for {}, by {}.{} {why}",

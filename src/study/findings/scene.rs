@@ -11,6 +11,7 @@ use super::Evidence;
 use crate::base::Diagnostic;
 use crate::base::units::Micros;
 use crate::cluster::ServerId;
+use crate::expr::{Expr, Kind};
 use crate::key::KeyBatch;
 use crate::sim::RegionAtStep;
 use crate::study::chance::chance_heat;
@@ -95,7 +96,7 @@ impl<'a> Scene<'a> {
         let middle = &moments[moments.len() / 2];
         Ok(Self {
             table,
-            run: table.keys(&table.sample(0..table.sent(), most))?,
+            run: table.keys(&table.sample(0..lap(&table), most))?,
             servers: middle.live_servers,
             by_chance: chance_heat(middle.size as u64, middle.live_servers).mean,
             moments,
@@ -155,6 +156,18 @@ impl<'a> Scene<'a> {
         self.moments.iter_mut().for_each(|it| it.writes.retain(|write| !is_explained(write)));
         let (heat, rest) = (self.heat(), self.mean(|moment| moment.writes.len()));
         heat > self.bearable() && self.is_hot(heat / rest)
+    }
+}
+
+/// The writes after which the keys start over. In later laps of a file, its times would seem to jump.
+fn lap(table: &Evidence) -> u64 {
+    let (key, rows) = (table.spec().key.template.expr(), table.fields().columns().rows() as u64);
+    let moves_on = |node: &Expr| {
+        matches!(node.kind, Kind::Source(_)) && (node.depends.seq || node.depends.time)
+    };
+    match key.depends.file && !table.fields().nodes(key).any(moves_on) {
+        true => rows.min(table.sent()),
+        false => table.sent(),
     }
 }
 

@@ -101,6 +101,14 @@ fn a_field_between_a_large_tenant_and_the_time_lets_splits_part_it() {
 }
 
 #[test]
+fn a_salt_is_made_of_no_more_than_the_key_holds() {
+    let rollup = "id =\nts = 'now_ms()'\nhost = 'uniform(200)'\nkey = '{ts / 100}_{host}'";
+    let before = judge(rollup);
+    let after = judge(&format!("{rollup}{}", pasted(&finding(&before, "monotonic-key", &[]).fix)));
+    assert_eq!(after.rows, before.rows, "{}", after.key);
+}
+
+#[test]
 fn a_salt_suits_the_servers_that_are_added_later() {
     let design = "writes = 400_000\nrate = 100\nkey = '{long(id)}'\n";
     let event = "[[event]]\nat = '45m'\ndo = 'add_servers 3'";

@@ -142,3 +142,14 @@ fn the_time_columns_format_holds_wherever_it_is_read_as_a_time() {
     // 31 and 32 days.
     assert_eq!(rowkeys(&folder.load(&[]).unwrap()), ["2678400000_02", "2764800000_02"]);
 }
+
+#[test]
+fn keys_from_a_scan_are_not_taken_for_writes_unawares() {
+    let scenario = ("s.toml", "[workload]\nkeys = 'k.txt'\n[[design]]\nkey = '{key}'");
+    let output = "ROW  COLUMN+CELL\n a column=f:q, timestamp=1, value=v\n";
+    let refusal = Folder::with(&[scenario, ("k.txt", output)]).refusal("run s.toml");
+    assert!(refusal.contains("k.txt:2") && refusal.contains("output of `scan`"), "{refusal}");
+    let sorted: String = (100..300).map(|key| format!("{key}\n")).collect();
+    let plan = Folder::with(&[scenario, ("k.txt", &sorted)]).load(&[]).unwrap();
+    assert!(plan.notes[0].contains("are sorted"), "{:?}", plan.notes);
+}

@@ -160,6 +160,11 @@ impl Fields {
         self.reached(expr).into_iter().map(|id| self.expr(id)).chain([expr]).flat_map(Expr::nodes)
     }
 
+    /// Whether `expr` counts the writes, as `seq()` does, and so goes on when a file starts over.
+    pub fn counts_on(&self, expr: &Expr) -> bool {
+        self.nodes(expr).any(|node| matches!(node.kind, Kind::Source(_)) && node.depends.seq)
+    }
+
     /// Every field that `expr` uses, directly or through others, each once, the nearest first.
     pub fn reached(&self, expr: &Expr) -> Vec<FieldId> {
         let mut found = expr.fields();

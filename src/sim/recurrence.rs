@@ -10,7 +10,7 @@ use super::repeats::{PILOT, Pilot, tally};
 use crate::base::random::{spread, stream_id};
 use crate::base::{Diagnostic, parallel};
 use crate::cluster::rows::{Chance, Recurrence};
-use crate::expr::Records;
+use crate::expr::{Depends, Records};
 use crate::workload::{KeyMaker, KeySpec, Workload};
 
 /// A key seen this often in the pilot has its chance from its count.
@@ -135,23 +135,41 @@ impl<'a> KeyModel<'a> {
     /// far commoner than others. So there, long spans go by each of the two with the other held still.
     fn ticks(&self, pilot: &Pilot) -> Result<Recurrence, Diagnostic> {
         let (writes, middle) = (self.workload.writes, self.workload.writes / 2);
-        let curve = |longest, hold: &(dyn Fn(&mut Records) + Sync)| {
+        let curve = |pilot: &Pilot, longest, hold: &(dyn Fn(&mut Records) + Sync)| {
             pilot.curve(longest, |indexes| {
                 let mut records = self.with_one_draw(indexes);
                 hold(&mut records);
                 self.identities(&records)
             })
         };
-        let depends = || self.specs.iter().map(|spec| spec.template.expr().depends);
-        if !(depends().any(|it| it.seq) && depends().any(|it| it.time)) || writes <= pilot.whole {
-            return curve(writes, &|_| ());
+        let (fields, keys) =
+            (&self.workload.fields, self.specs.iter().map(|it| it.template.expr()));
+        let depends = keys.clone().fold(Depends::default(), |all, key| all | key.depends);
+        let starts_over = depends.file
+            && fields.columns().rows() as u64 <= pilot.whole
+            && !keys.clone().any(|key| fields.counts_on(key));
+        let now = self.workload.now_ms(middle);
+        let by_place = |longest: u64| {
+            let counted = if starts_over { longest.min(pilot.whole) } else { longest };
+            let mut places = curve(pilot, counted, &|records| records.now_ms.fill(now))?;
+            // Later laps of a file bring no new value.
+            let laps = longest as f64 / counted as f64;
+            let mean = laps * places.tries(counted as f64);
+            places.writes_per_tick.extend((laps > 1.0).then_some((longest as f64, mean)));
+            Ok::<_, Diagnostic>(places)
+        };
+        if !depends.time {
+            return by_place(writes);
+        } else if !depends.seq || writes <= pilot.whole {
+            return curve(pilot, writes, &|_| ());
         }
-        let by_time = curve(writes, &|records| records.seqs.fill(middle))?;
-        let (longest_tick, now) =
-            (by_time.tries(writes as f64).ceil() as u64, self.workload.now_ms(middle));
-        let by_place = curve(longest_tick.min(writes), &|records| records.now_ms.fill(now))?;
+        let none = HashMap::new();
+        let by_time = curve(&Pilot { steady: &none, ..*pilot }, writes, &|records| {
+            records.seqs.fill(middle)
+        })?;
+        let by_place = by_place(writes.min(by_time.tries(writes as f64).ceil() as u64))?;
         let both = |span: f64| by_place.tries(by_time.tries(span));
-        let (mut counted, whole) = (curve(pilot.whole, &|_| ())?, pilot.whole as f64);
+        let (mut counted, whole) = (curve(pilot, pilot.whole, &|_| ())?, pilot.whole as f64);
         let scale = counted.tries(whole) / both(whole);
         let longer = by_time.writes_per_tick.iter().map(|it| it.0).filter(|&span| span > whole);
         counted.writes_per_tick.extend(longer.map(|span| (span, scale * both(span))));

@@ -26,11 +26,11 @@ const NOTICEABLE: f64 = 0.02;
 pub(super) struct Pilot<'a> {
     /// Spans up to this long are counted write by write.
     pub whole: u64,
-    writes: u64,
-    stream: u64,
-    threads: usize,
+    pub writes: u64,
+    pub stream: u64,
+    pub threads: usize,
     /// Values that come all through the run, and are counted apart.
-    steady: &'a HashMap<u64, f64>,
+    pub steady: &'a HashMap<u64, f64>,
 }
 
 impl<'a> Pilot<'a> {
@@ -63,15 +63,22 @@ impl<'a> Pilot<'a> {
             }
         });
         let (mut points, mut last) = (Vec::new(), (1.0, 1.0));
+        let (mut most_company, mut is_skewed) = (1.0, false);
         for (span, repeats) in spans.into_iter().zip(measured) {
-            let (mean, error) = repeats?.writes_per_value();
+            let repeats = repeats?;
+            let ((mean, error), company) = (repeats.writes_per_value(), repeats.company());
+            // Where some values are far commoner than others, only their company is measured well.
+            // Once that lags behind the span, values are ticking on, and the mean can grow no faster.
+            is_skewed |= company > 2.0 * mean && repeats.once > 0.1 * repeats.values;
+            let (longer, fuller) = (span as f64 / last.0, company / most_company);
+            let growth = if is_skewed && fuller < longer.sqrt() { fuller.max(1.0) } else { longer };
             // A thin sample misses short ticks, and rare values: a shorter span has shown both.
             let mean = match span > self.whole {
                 true if mean - 2.0 * error <= last.1 => last.1,
-                true => mean.min(last.1 * span as f64 / last.0),
+                true => mean.min(last.1 * growth),
                 false => mean.max(1.0),
             };
-            last = (span as f64, mean);
+            (last, most_company) = ((span as f64, mean), company.max(most_company));
             points.push(last);
         }
         Ok(Recurrence { writes_per_tick: points })
@@ -112,20 +119,29 @@ struct Repeats {
     /// The values that it saw once, and twice.
     once: f64,
     twice: f64,
+    /// Ordered pairs of writes to one value.
+    pairs: f64,
 }
 
 impl Repeats {
     /// From how often a pilot of up to `size` of `span` writes saw each value.
     fn of(counts: impl Iterator<Item = u32>, span: u64, size: u64) -> Self {
         let share = size.min(span) as f64 / span as f64;
-        let mut repeats = Self { share, writes: 0.0, values: 0.0, once: 0.0, twice: 0.0 };
+        let mut repeats =
+            Self { share, writes: 0.0, values: 0.0, once: 0.0, twice: 0.0, pairs: 0.0 };
         for count in counts {
             repeats.writes += f64::from(count);
             repeats.values += 1.0;
+            repeats.pairs += f64::from(count) * f64::from(count - 1);
             repeats.once += f64::from(count == 1);
             repeats.twice += f64::from(count == 2);
         }
         repeats
+    }
+
+    /// How many writes of the span go to the value of an average write.
+    fn company(&self) -> f64 {
+        1.0 + self.pairs / (self.writes * self.share).max(f64::MIN_POSITIVE)
     }
 
     /// Whether a larger pilot would see enough pairs to matter, where this one has too few.

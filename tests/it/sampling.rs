@@ -134,12 +134,18 @@ fn a_files_skewed_column_with_the_clock_has_the_rows_that_a_count_gives() {
     )
     .unwrap();
     // At 5,000 writes a second.
-    for (tick_ms, writes_a_tick) in [(1, 5), (1_000, 5_000), (3_600_000, 18_000_000)] {
+    let ticks = [
+        ("now_ms()", 5),
+        ("now_s()", 5_000),
+        ("now_s() / 3600", 18_000_000),
+        ("seq() / 1000", 1_000),
+    ];
+    for (tick, writes_a_tick) in ticks {
         let ticks = customers.chunks(writes_a_tick);
         let distinct: usize = ticks.clone().map(|tick| BTreeSet::from_iter(tick).len()).sum();
         let expected = distinct as f64 / ticks.len() as f64 * 3.024e9 / writes_a_tick as f64;
         let plan = regionsim::scenario::parse(&format!(
-            "[workload]\nfile = '{}'\nrate = 5000\nduration = '7d'\n[[design]]\nkey = '{{c}}_{{now_ms() / {tick_ms}}}'",
+            "[workload]\nfile = '{}'\nrate = 5000\nduration = '7d'\n[[design]]\nkey = '{{c}}_{{{tick}}}'",
             file.path().display()
         ));
         let results =

@@ -11,7 +11,6 @@ use super::Evidence;
 use crate::base::Diagnostic;
 use crate::base::units::Micros;
 use crate::cluster::ServerId;
-use crate::expr::{Expr, Kind};
 use crate::key::KeyBatch;
 use crate::sim::RegionAtStep;
 use crate::study::chance::chance_heat;
@@ -162,10 +161,7 @@ impl<'a> Scene<'a> {
 /// The writes after which the keys start over. In later laps of a file, its times would seem to jump.
 fn lap(table: &Evidence) -> u64 {
     let (key, rows) = (table.spec().key.template.expr(), table.fields().columns().rows() as u64);
-    let moves_on = |node: &Expr| {
-        matches!(node.kind, Kind::Source(_)) && (node.depends.seq || node.depends.time)
-    };
-    match key.depends.file && !table.fields().nodes(key).any(moves_on) {
+    match key.depends.file && !key.depends.time && !table.fields().counts_on(key) {
         true => rows.min(table.sent()),
         false => table.sent(),
     }

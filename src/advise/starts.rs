@@ -106,7 +106,9 @@ impl Workshop<'_> {
         let text = match start {
             Start::Own => self.own.key.template.text().to_owned(),
             // Phoenix has its own encodings and separators.
-            Start::Phoenix if order.is_sorted() => self.own.key.template.text().to_owned(),
+            Start::Phoenix if order.is_sorted() && !identity.has_random_salt => {
+                self.own.key.template.text().to_owned()
+            }
             Start::Phoenix => body,
             Start::Plain(first) => identity.body(&[vec![*first], without(*first)].concat()),
             Start::Reversed(first) => {

@@ -24,10 +24,10 @@ fn too_short(run: &Run) -> Option<String> {
 
 fn looped(run: &Run) -> Option<String> {
     let file = run.plan.workload.file.as_ref()?;
-    let laps = run.outcome.sent().div_ceil(file.lines.len() as u64);
-    (laps > 1).then(|| {
+    let laps = run.outcome.sent().saturating_sub(1) / file.lines.len() as u64;
+    (laps > 0).then(|| {
         format!(
-            "The run goes through {} {}, so its ids and times repeat, and a key made of them alone \
+            "The run starts {} over {}, so its ids and times repeat, and a key made of them alone \
              overwrites itself. `seq()` and `now_ms()` go on.",
             file.name,
             counted(laps, "time")

@@ -152,7 +152,7 @@ fn a_files_skewed_column_with_the_clock_has_the_rows_that_a_count_gives() {
             regionsim::study::run(&[plan.unwrap()], 1, &Default::default()).unwrap().results;
         assert_near(results.designs[0].rows as f64, expected, 0.05);
         assert!(
-            results.notes.iter().any(|note| note.contains("60,480 times")),
+            results.notes.iter().any(|note| note.contains("over 60,479 times")),
             "{:?}",
             results.notes
         );

@@ -79,12 +79,12 @@ pub(super) fn find(
             if has("cold-start") || has("hot-index") { None } else { layout::warm_up(table)? },
             if has("negative-salt") { None } else { salt::harmless_negatives(table) },
             salt::random_salt(table),
+            storage::wide_row(table),
             storage::long_key(table)?,
             storage::empty_regions(table),
         ];
         found.extend(own.into_iter().flatten().map(|finding| table.attribute(finding)));
     }
-    found.extend(storage::wide_row(&tables[0]));
     found.extend(luck::lucky_placement(&tables[0])?);
     found.extend(saturation::saturated(&tables[0]));
     found.extend(storage::small_flushes(&tables[0]));

@@ -81,13 +81,13 @@ fn without(table: &Evidence, part: usize) -> Option<String> {
 fn salt_source(scene: &Scene) -> Option<String> {
     let (table, moment) = (&scene.table, scene.typical());
     let indexes: Vec<u64> = moment.writes.iter().map(|write| write.index).collect();
-    let parts = || table.parts().iter().filter_map(Part::expr).filter(|it| !it.has_source());
+    let can_repeat = |part: &&Expr| part.sources().all(|source| !source.depends().random);
+    let parts = || table.parts().iter().filter_map(Part::expr).filter(can_repeat);
     let (mut named, kept) = (table.spec().key.template.fields(), kept_fields(table, parts()));
     // A salt of more than the key holds, as of the time where it has the hour, would scatter a row.
-    let all = match named.iter().all(|field| kept.contains(field)) {
-        true => joined(table.fields(), &named),
-        false => format!("concat({})", parts().map(Expr::text).collect::<Vec<_>>().join(", ")),
-    };
+    let together =
+        named.iter().all(|field| kept.contains(field)).then(|| joined(table.fields(), &named));
+    let of_parts = concatenated(parts().map(|part| part.text().to_owned()).collect());
     named.retain(|field| kept.contains(field));
     // A reader is likelier to know a device or a user than a time.
     named.sort_by_key(|&field| table.fields().expr(field).depends.time);
@@ -98,12 +98,16 @@ fn salt_source(scene: &Scene) -> Option<String> {
         let enough = (100 * scene.servers).min(indexes.len() * 3 / 4);
         counts.len() >= enough && most(&counts) <= 2 + indexes.len() / (20 * scene.servers)
     };
-    alone.chain([all]).find(spreads)
+    alone.chain(together).chain([of_parts]).find(spreads)
 }
 
 /// An expression over all of `named`.
 pub fn joined(fields: &Fields, named: &[FieldId]) -> String {
-    match &named.iter().map(|&field| fields.spelling(field)).collect::<Vec<_>>()[..] {
+    concatenated(named.iter().map(|&field| fields.spelling(field)).collect())
+}
+
+fn concatenated(expressions: Vec<String>) -> String {
+    match &expressions[..] {
         [only] => only.clone(),
         all => format!("concat({})", all.join(", ")),
     }

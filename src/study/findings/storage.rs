@@ -78,14 +78,17 @@ pub fn unsplittable(table: &Evidence) -> Option<Finding> {
 
 /// By the region whose rows are largest on average.
 pub fn wide_row(table: &Evidence) -> Option<Finding> {
-    let (workload, outcome) = (&table.plan.workload, table.outcome);
-    let cells = f64::from(workload.cells);
-    let live = 1.0 - outcome.cells_lost as f64 / (outcome.writes as f64 * cells);
-    let size = |it: &FinalRegion| {
-        // Files also hold replaced cells, until they are compacted.
-        let most = it.writes as f64 * live * cells * f64::from(workload.value_size + LONG_CELL);
-        most.min(it.bytes as f64 * workload.compression) as u64 / it.rows
+    let (workload, spec) = (&table.plan.workload, table.spec());
+    // Files also hold replaced versions, until they are compacted.
+    let most = match table.cell_specs().count() {
+        1 => [spec.descriptor.families[0].versions, workload.cells, spec.value_size + LONG_CELL]
+            .map(f64::from)
+            .iter()
+            .product(),
+        _ => f64::MAX,
     };
+    let size =
+        |it: &FinalRegion| most.min(it.bytes as f64 * workload.compression / it.rows as f64) as u64;
     let written = table.final_regions().iter().filter(|it| it.rows > 0);
     let region = written.max_by_key(|it| size(it)).filter(|it| size(it) > MAX_ROW_SIZE / 10)?;
     let range = table.range(region.id);

@@ -202,7 +202,7 @@ impl Moment<'_> {
         let all_unseen: f64 = distinct.iter().map(|row| unseen(row)).sum();
         let left =
             known.map_or(all_unseen, |it| it.rows.saturating_sub(distinct.len() as u64) as f64);
-        let scale = if all_unseen > 0.0 { left / all_unseen } else { 0.0 };
+        let scale = (left / all_unseen.max(1.0)).min(2.0);
         let mut rows = Rows {
             keys: distinct.iter().map(|row| row[0].0).collect(),
             before: vec![0.0],

@@ -109,6 +109,13 @@ fn a_salt_is_made_of_no_more_than_the_key_holds() {
 }
 
 #[test]
+fn a_counter_in_the_key_itself_can_be_the_salt() {
+    let result = judge("key = '{now_s()}_{seq()}'");
+    let fix = &finding(&result, "monotonic-key", &[]).fix;
+    assert!(fix.contains("{crc32(concat(now_s(), seq())) % 20"), "{fix}");
+}
+
+#[test]
 fn a_salt_suits_the_servers_that_are_added_later() {
     let design = "writes = 400_000\nrate = 100\nkey = '{long(id)}'\n";
     let event = "[[event]]\nat = '45m'\ndo = 'add_servers 3'";

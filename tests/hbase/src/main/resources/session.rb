@@ -1,3 +1,5 @@
+# frozen_string_literal: true
+
 # HBase's shell without its prompt: a statement in, and what it printed out.
 require 'stringio'
 require 'irb'
@@ -7,7 +9,7 @@ require 'hbase_constants'
 $LOADED_FEATURES << 'shell/commands/trace.rb'
 module Shell
   module Commands
-    Trace = nil
+    Trace = nil # rubocop:disable Naming/ConstantName
   end
 end
 

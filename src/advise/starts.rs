@@ -6,6 +6,7 @@ use super::identity::Identity;
 use super::screen::{BurstKeys, Mark, Screen};
 use super::splits::{self, Sample, salt_width};
 use crate::base::Diagnostic;
+use crate::base::text::code;
 use crate::expr::Template;
 use crate::key::SplitAlgorithm;
 use crate::sim::{Splits, TableSpec};
@@ -145,9 +146,7 @@ impl Workshop<'_> {
 
     pub fn idea(&self, opening: &Opening) -> String {
         let names = |set: &[usize]| {
-            let names = set
-                .iter()
-                .map(|&atom| format!("`{}`", self.identity.atoms[atom].value.trim_matches('`')));
+            let names = set.iter().map(|&atom| code(&self.identity.atoms[atom].value));
             names.collect::<Vec<_>>().join(" and ")
         };
         let regions = opening.splits.len() + 1;

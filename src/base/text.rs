@@ -13,6 +13,11 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
+/// An expression in backticks, which a column's name may already have.
+pub fn code(expression: &str) -> String {
+    format!("`{}`", expression.trim_matches('`'))
+}
+
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: u64) -> String {
     match number {

@@ -159,12 +159,9 @@ impl Evaluator {
     /// the distinct random sources on which they depend.
     pub fn chances(&mut self, templates: &[&Template], records: &Records) -> Vec<f64> {
         let mut streams = BTreeMap::new();
-        for whole in templates.iter().map(|template| template.expr()) {
-            let fields = self.fields.reached(whole).into_iter().map(|id| self.fields.expr(id));
-            for source in fields.chain([whole]).flat_map(Expr::sources) {
-                if let Source::Random { stream, distribution } = source {
-                    streams.insert(stream, distribution);
-                }
+        for node in templates.iter().flat_map(|template| self.fields.nodes(template.expr())) {
+            if let Kind::Source(Source::Random { stream, distribution }) = &node.kind {
+                streams.insert(stream, distribution);
             }
         }
         let mut chances = vec![1.0; records.len()];

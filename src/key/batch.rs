@@ -31,6 +31,16 @@ impl KeyBatch {
         (0..self.len()).map(|position| self.get(position))
     }
 
+    /// As a slice's: how many of the first keys `holds` is true of.
+    pub fn partition_point(&self, holds: impl Fn(&[u8]) -> bool) -> usize {
+        let (mut low, mut high) = (0, self.len());
+        while low < high {
+            let middle = low.midpoint(high);
+            (low, high) = if holds(self.get(middle)) { (middle + 1, high) } else { (low, middle) };
+        }
+        low
+    }
+
     /// The length of the longest.
     pub fn longest(&self) -> usize {
         self.iter().map(<[u8]>::len).max().unwrap_or(0)

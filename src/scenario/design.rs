@@ -116,15 +116,17 @@ fn read_table(
     let mut splits = Splits::Keys(Vec::new());
     if let Some(node) = table.get("create") {
         let statement = node.with(parse_create)?;
-        let (mut create, split_options) = node.with(|_| Create::read_attributes(&statement))?;
-        if table.get("splits").is_none() {
-            create = node.with(|_| Create::read(&statement))?;
-        } else if !split_options.is_empty() {
-            let name = &create.descriptor.name;
-            loader.notes.push(format!(
-                "The table `{name}` is split by `splits`, not as its `create` says."
-            ));
-        }
+        let create = match table.get("splits") {
+            None => node.with(|_| Create::read(&statement))?,
+            Some(_) => {
+                let (create, split_options) = node.with(|_| Create::read_attributes(&statement))?;
+                let name = &create.descriptor.name;
+                let note =
+                    format!("The table `{name}` is split by `splits`, not as its `create` says.");
+                loader.notes.extend((!split_options.is_empty()).then_some(note));
+                create
+            }
+        };
         (descriptor, traps) = (create.descriptor, create.traps);
         splits = Splits::Keys(match create.splits {
             CreateSplits::Keys(keys) => keys,

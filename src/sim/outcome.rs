@@ -1,5 +1,7 @@
 //! What a run measured.
 
+use std::ops::Range;
+
 use serde::Serialize;
 
 use crate::base::units::Micros;
@@ -55,6 +57,11 @@ impl Outcome {
     /// The writes that were done or failed.
     pub fn sent(&self) -> u64 {
         self.writes + self.failed
+    }
+
+    /// When the step at this place began and ended.
+    pub fn time_of_step(&self, step: usize) -> Range<Micros> {
+        self.steps[..step].last().map_or(0, |before| before.at)..self.steps[step].at
     }
 
     /// The regions that a table was created with, in key order.

@@ -54,6 +54,11 @@ pub fn heat_at_spread(spread: f64, by_chance: f64) -> f64 {
     1.0 / (1.0 + spread * (1.0 / by_chance - 1.0))
 }
 
+/// The heat that a single burst seldom passes, in a run that has this spread.
+pub fn burst_limit(spread: f64, chance: ChanceHeat) -> f64 {
+    heat_at_spread(spread, chance.mean) + 2.0 * chance.deviation
+}
+
 /// The bursts that cover the writes `part`, at least one, each with how many of them it stands for.
 pub fn weighted(bursts: &[Burst], part: Range<u64>) -> impl Iterator<Item = (&Burst, f64)> + Clone {
     let first = bursts.partition_point(|burst| burst.first <= part.start).max(1) - 1;

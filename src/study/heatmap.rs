@@ -102,19 +102,8 @@ impl KeyAxis {
         Self { marks, positions }
     }
 
-    /// The first mark that is not below `key`.
-    fn mark_from(&self, key: &[u8]) -> usize {
-        let (mut low, mut high) = (0, self.marks.len());
-        while low < high {
-            let middle = low.midpoint(high);
-            (low, high) =
-                if self.marks.get(middle) < key { (middle + 1, high) } else { (low, middle) };
-        }
-        low
-    }
-
     pub fn position(&self, key: &[u8]) -> f64 {
-        self.positions[self.mark_from(key)]
+        self.positions[self.marks.partition_point(|mark| mark < key)]
     }
 
     pub fn extent(&self, range: &KeyRange) -> Range<f64> {

@@ -55,8 +55,9 @@ pub fn paragraph(label: &str, text: &str, style: Style) -> String {
     let (text, indent) = (printable(text), " ".repeat(width(label)));
     // Code that fits on a line stays on one, so that it can be pasted; a setting, even if it does not.
     let is_setting = |code: &str| code.starts_with("key = ") || code.starts_with("splits = ");
-    let has_setting = code_spans(&text).iter().any(|span| span.1.is_some_and(is_setting));
-    let joined = code_spans(&text).into_iter().map(|(prose, code)| match code {
+    let spans = code_spans(&text);
+    let has_setting = spans.iter().any(|span| span.1.is_some_and(is_setting));
+    let joined = spans.into_iter().map(|(prose, code)| match code {
         Some(code) if is_setting(code) || indent.len() + code.width() + 3 <= WIDTH => {
             format!("{prose}`{}`", code.replace(' ', NO_BREAK))
         }

@@ -8,7 +8,7 @@ use crate::base::units::format_duration;
 use crate::cluster::server_name;
 use crate::key::KeyRange;
 use crate::study::chance::chance_heat;
-use crate::study::heat::{HOT_BELOW, SKEWED_BELOW, heat_at_spread};
+use crate::study::heat::{HOT_BELOW, SKEWED_BELOW, burst_limit};
 use crate::study::{Finding, Verdict};
 use crate::workload::KeyMaker;
 
@@ -63,14 +63,13 @@ pub fn warm_up(table: &Evidence) -> Result<Option<Finding>, Diagnostic> {
     let Some(verdict) = table.judgement.verdict() else { return Ok(None) };
     let chance = chance_heat(bursts[0].size, bursts[0].live_servers);
     // Enough regions do not help if the first keys miss most of them.
-    let starts_hot =
-        bursts[0].heat > heat_at_spread(HOT_BELOW, chance.mean) + 2.0 * chance.deviation;
+    let starts_hot = bursts[0].heat > burst_limit(HOT_BELOW, chance);
     if table.first_regions().len() >= table.design.cluster.servers
         && !(starts_hot && verdict == Verdict::Even && table.design.tables.len() == 1)
     {
         return Ok(None);
     }
-    let bearable = heat_at_spread(SKEWED_BELOW, chance.mean) + 2.0 * chance.deviation;
+    let bearable = burst_limit(SKEWED_BELOW, chance);
     let Some(spread) = bursts.iter().position(|it| it.heat <= bearable).filter(|&at| at > 0) else {
         return Ok(None);
     };

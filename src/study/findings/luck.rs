@@ -5,7 +5,7 @@ use crate::base::Diagnostic;
 use crate::base::text::{counted, percent};
 use crate::cluster::heats_as_dealt;
 use crate::study::chance::chance_heat;
-use crate::study::heat::{SKEWED_BELOW, heat_at_spread};
+use crate::study::heat::{SKEWED_BELOW, burst_limit};
 use crate::study::{Finding, Verdict};
 
 const DEALS: usize = 40;
@@ -27,7 +27,7 @@ pub fn lucky_placement(table: &Evidence) -> Result<Option<Finding>, Diagnostic> 
         writes[regions.partition_point(|range| !range.ends_after(key))] += 1;
     }
     let chance = chance_heat(count, servers);
-    let bearable = heat_at_spread(SKEWED_BELOW, chance.mean) + 2.0 * chance.deviation;
+    let bearable = burst_limit(SKEWED_BELOW, chance);
     let uneven: Vec<f64> =
         heats_as_dealt(&writes, servers, DEALS).filter(|&it| it > bearable).collect();
     if 4 * uneven.len() < DEALS {

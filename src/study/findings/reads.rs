@@ -2,7 +2,7 @@
 
 use super::Evidence;
 use super::wording::{self, names};
-use crate::base::text::{counted, grouped};
+use crate::base::text::{code, counted, grouped};
 use crate::expr::{FieldId, Fields};
 use crate::sim::ReadOutcome;
 use crate::study::Finding;
@@ -27,9 +27,9 @@ fn ambiguous_prefix(read: &Read, measured: &ReadOutcome) -> Option<Finding> {
     let (piece, [outer, inner]) = measured.cost.overlap.as_ref()?;
     let message = format!(
         "The read \"{}\" meets rows that belong to other requests, since nothing marks where \
-         `{}` ends. The scan from {} also covers {}.",
+         {} ends. The scan from {} also covers {}.",
         read.name,
-        piece.trim_matches('`'),
+        code(piece),
         wording::key(outer),
         wording::key(inner),
     );

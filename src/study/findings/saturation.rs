@@ -23,7 +23,7 @@ fn long_wait(table: &Evidence) -> Option<Finding> {
     let steps = &table.outcome.steps;
     let wait = |at: usize| steps[at].latency.map_or(0, |it| it.p999 as Micros * MILLISECOND);
     let at = (0..steps.len()).max_by_key(|&at| wait(at)).filter(|&at| wait(at) > LONG_WAIT)?;
-    let time = steps[..at].last().map_or(0, |before| before.at)..steps[at].at;
+    let time = table.outcome.time_of_step(at);
     let message = format!(
         "Between {} and {}, writes wait up to {} before the writer catches up. This is modelled \
          from `capacity`.",

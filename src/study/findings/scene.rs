@@ -216,7 +216,7 @@ fn moment<'a>(table: &Evidence<'a>, at: usize, most: u64) -> Result<Moment<'a>, 
     };
     let mut writes: Vec<Write> = table.keys(&indexes)?.iter().enumerate().map(write).collect();
     writes.sort_by(|a, b| a.key.cmp(&b.key));
-    let time = outcome.steps[..at].last().map_or(0, |before| before.at)..step.at;
+    let time = outcome.time_of_step(at);
     Ok(Moment { burst, time, regions, live_servers, size: writes.len(), writes })
 }
 

@@ -2,7 +2,7 @@
 
 use super::Evidence;
 use super::scene::{Scene, tally};
-use crate::base::text::{grouped, percent};
+use crate::base::text::{code, grouped, percent};
 use crate::base::units;
 use crate::expr::{FieldId, Fields, Part, Value};
 use crate::key::{KeyRange, to_string_binary};
@@ -52,7 +52,7 @@ pub fn names(fields: &Fields, ids: &[FieldId]) -> String {
 pub fn part(table: &Evidence, part: usize) -> String {
     match &table.parts()[part] {
         Part::Literal(bytes) => key(bytes),
-        Part::Value { expr, .. } => format!("`{}`", expr.text().trim_matches('`')),
+        Part::Value { expr, .. } => code(expr.text()),
     }
 }
 

@@ -199,7 +199,8 @@ impl Moment<'_> {
                 _ => 1.0 / libm::expm1(-writes * libm::log1p(-1.0 / weight)),
             }
         };
-        let all_unseen: f64 = distinct.iter().map(|row| unseen(row)).sum();
+        let unseen: Vec<f64> = distinct.iter().copied().map(unseen).collect();
+        let all_unseen: f64 = unseen.iter().sum();
         let left =
             known.map_or(all_unseen, |it| it.rows.saturating_sub(distinct.len() as u64) as f64);
         let scale = (left / all_unseen.max(1.0)).min(2.0);
@@ -210,7 +211,7 @@ impl Moment<'_> {
             is_complete,
         };
         for (place, row) in distinct.into_iter().enumerate() {
-            let weight = 1.0 + scale * unseen(row);
+            let weight = 1.0 + scale * unseen[place];
             rows.before.push(rows.before[place] + weight);
             for (group, _) in row.iter().map(|it| groups[it.1]).filter(|group| group.1) {
                 let (places, total) = rows.matches.entry(group).or_default();
@@ -241,18 +242,8 @@ fn limited(counts: &[Count], latest: f64, scans: f64, least_share: f64) -> (f64,
 
 impl Rows {
     fn span(&self, range: &KeyRange) -> Range<usize> {
-        let first = self.count_while(|key| key < &range.start[..]);
-        first..self.count_while(|key| range.ends_after(key)).max(first)
-    }
-
-    fn count_while(&self, holds: impl Fn(&[u8]) -> bool) -> usize {
-        let (mut low, mut high) = (0, self.keys.len());
-        while low < high {
-            let middle = low.midpoint(high);
-            (low, high) =
-                if holds(self.keys.get(middle)) { (middle + 1, high) } else { (low, middle) };
-        }
-        low
+        let first = self.keys.partition_point(|key| key < &range.start[..]);
+        first..self.keys.partition_point(|key| range.ends_after(key)).max(first)
     }
 
     fn weight(&self, span: Range<usize>) -> f64 {
